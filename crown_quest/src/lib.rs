@@ -1,0 +1,1 @@
+//! Crown Quest, a logic puzzle on Becalm.

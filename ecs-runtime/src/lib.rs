@@ -1,0 +1,1 @@
+//! Systems over hecs, scheduled as a dependency graph on rayon.

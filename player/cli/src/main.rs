@@ -1,0 +1,3 @@
+//! The `becalm` command.
+
+fn main() {}

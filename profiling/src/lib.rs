@@ -1,0 +1,14 @@
+//! Puffin scopes from every thread, frame statistics and captures.
+//!
+//! ```
+//! fn plan_route() {
+//!     becalm_profiling::scope!("plan route");
+//! }
+//! ```
+
+mod clock;
+mod scope;
+
+pub use clock::{now_ns, set_clock};
+pub use puffin;
+pub use scope::{Scope, ScopeName};

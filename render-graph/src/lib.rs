@@ -1,0 +1,1 @@
+//! Becalm's wgpu render graph, whose nodes skip themselves.
