@@ -1,0 +1,1 @@
+//! The animator, joints and pieces, and the systems from clock to skinning.

@@ -1,0 +1,1 @@
+//! Tweens, particles, gizmos and billboards.

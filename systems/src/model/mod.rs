@@ -1,0 +1,3 @@
+//! glTF, the model builder, and the compiled model.
+
+pub mod source;

@@ -1,0 +1,133 @@
+//! A model as it was authored: what the glTF reader and the builder both produce.
+//!
+//! Every index is in range, nodes form a forest, and numbers are finite, once a source has been checked.
+
+use glam::{Mat4, Quat, Vec3};
+
+use crate::asset::{Material, MorphDelta, Topology};
+
+/// Everything in one model file.
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    /// The nodes, in the file's order.
+    pub nodes: Vec<Node>,
+    /// The top nodes of the scene that is shown.
+    pub roots: Vec<usize>,
+    /// What nodes draw.
+    pub meshes: Vec<SourceMesh>,
+    /// What bends meshes.
+    pub skins: Vec<Skin>,
+    /// The animations, in the file's order.
+    pub clips: Vec<SourceClip>,
+    /// What primitives look like.
+    pub materials: Vec<Material>,
+}
+
+/// A place in the hierarchy. Any node can be a joint.
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// May be empty, or repeat.
+    pub name: String,
+    /// The node that it moves with.
+    pub parent: Option<usize>,
+    /// At rest, relative to the parent.
+    pub translation: Vec3,
+    /// At rest, relative to the parent; unit length.
+    pub rotation: Quat,
+    /// At rest, relative to the parent.
+    pub scale: Vec3,
+    /// What it draws.
+    pub mesh: Option<usize>,
+    /// What bends its mesh, in place of the node's own transform.
+    pub skin: Option<usize>,
+    /// At rest, one for each morph target of its mesh.
+    pub morph_weights: Vec<f32>,
+}
+
+/// The geometry of one node.
+#[derive(Clone, Debug, Default)]
+pub struct SourceMesh {
+    /// May be empty, or repeat.
+    pub name: String,
+    /// One for each material.
+    pub primitives: Vec<Primitive>,
+    /// The morph targets' names, where the file has them.
+    pub morph_names: Vec<String>,
+}
+
+/// Geometry with one material. An attribute is either empty or as long as `positions`.
+#[derive(Clone, Debug, Default)]
+#[allow(missing_docs)]
+pub struct Primitive {
+    pub topology: Topology,
+    pub material: Option<usize>,
+    pub indices: Vec<u32>,
+    pub positions: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    pub tangents: Vec<[f32; 4]>,
+    pub uvs: [Vec<[f32; 2]>; 2],
+    pub colors: Vec<[f32; 4]>,
+    /// Sets of four (index into the skin's joints, weight) for each vertex.
+    pub influences: Vec<Vec<[(u16, f32); 4]>>,
+    /// For each morph target, a delta for each vertex.
+    pub morphs: Vec<Vec<MorphDelta>>,
+}
+
+/// The joints that bend a mesh.
+#[derive(Clone, Debug, Default)]
+pub struct Skin {
+    /// Nodes.
+    pub joints: Vec<usize>,
+    /// One for each joint.
+    pub inverse_binds: Vec<Mat4>,
+}
+
+/// One animation.
+#[derive(Clone, Debug, Default)]
+pub struct SourceClip {
+    /// May be empty, or repeat.
+    pub name: String,
+    /// The time of its last key.
+    pub seconds: f32,
+    /// What it moves.
+    pub channels: Vec<Channel>,
+}
+
+/// The keys of one property of one node.
+#[derive(Clone, Debug)]
+pub struct Channel {
+    /// The node that it moves.
+    pub node: usize,
+    /// What about the node it moves.
+    pub property: Property,
+    /// What happens between keys.
+    pub interpolation: Interpolation,
+    /// In seconds. Never empty, and never decreasing.
+    pub times: Vec<f32>,
+    /// Key after key. A cubic key is its in-tangent, value and out-tangent.
+    pub values: Vec<f32>,
+}
+
+/// What a channel moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Property {
+    /// Three numbers.
+    Translation,
+    /// A quaternion, as x, y, z, w.
+    Rotation,
+    /// Three numbers.
+    Scale,
+    /// One number for each morph target.
+    MorphWeights,
+}
+
+/// What happens between keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interpolation {
+    /// The earlier key holds.
+    Step,
+    /// A straight line, or the shortest arc.
+    Linear,
+    /// A Hermite spline.
+    Cubic,
+}

@@ -1,0 +1,1 @@
+//! Transforms, visibility, upload and dirty aggregation.

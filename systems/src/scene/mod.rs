@@ -1,0 +1,1 @@
+//! The components and resources that describe a picture.

@@ -1,0 +1,16 @@
+//! A game's own WGSL and the globals that it reads.
+
+use crate::asset::Digest;
+
+/// The text of a custom material or backdrop.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shader {
+    /// Identifies the text.
+    pub digest: Digest,
+    /// The file's name, for error messages.
+    pub file: String,
+    /// The WGSL.
+    pub source: String,
+    /// The names of the globals that the text may read, `time` among them. In doubt, a name is listed.
+    pub reads: Vec<String>,
+}
