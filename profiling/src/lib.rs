@@ -8,6 +8,8 @@
 
 mod clock;
 mod scope;
+#[doc(hidden)]
+pub mod test_data;
 
 pub use clock::{now_ns, set_clock};
 pub use puffin;

@@ -25,3 +25,15 @@ pub mod shader;
 pub mod sphere;
 
 pub use glam;
+
+/// What gameplay names every day.
+pub mod prelude {
+    pub use glam::{Affine3A, EulerRot, IVec2, Mat4, Quat, UVec2, Vec2, Vec3, Vec4, vec2, vec3, vec4};
+
+    pub use crate::animation::prelude::*;
+    pub use crate::asset::prelude::*;
+    pub use crate::color::Color;
+    pub use crate::effects::prelude::*;
+    pub use crate::model::prelude::*;
+    pub use crate::scene::prelude::*;
+}

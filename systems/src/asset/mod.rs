@@ -9,3 +9,6 @@ pub use digest::Digest;
 pub use material::{AlphaMode, Filter, Map, Material, MaterialId, Sampler, Wrap};
 pub use mesh::{Influences, Level, Mesh, MorphDelta, Morphs, ShapeVertex, SurfaceVertex, Topology};
 pub use texture::{Texture, TextureFormat, TextureLimits};
+
+/// What gameplay names every day.
+pub mod prelude {}

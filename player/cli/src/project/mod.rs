@@ -1,0 +1,8 @@
+//! `becalm new`, `build` and `serve`.
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+pub fn run(command: Command) -> anyhow::Result<()> {
+    match command {}
+}

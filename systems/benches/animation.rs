@@ -1,0 +1,5 @@
+//! Benchmarks of animation.
+
+fn main() {
+    divan::main();
+}

@@ -1,0 +1,5 @@
+//! Benchmarks of loading.
+
+fn main() {
+    divan::main();
+}

@@ -1,0 +1,5 @@
+//! Benchmarks of picture.
+
+fn main() {
+    divan::main();
+}
