@@ -1,0 +1,7 @@
+//! Keys, pointers and gestures.
+
+mod event;
+mod key;
+
+pub use event::{InputEvent, MouseButton, PointerAction, PointerId, PointerKind, PointerSample};
+pub use key::Key;

@@ -1,0 +1,3 @@
+//! The desktop host: a window, or none.
+
+mod flags;
