@@ -1,5 +1,6 @@
 //! The one transform table, which every vertex shader indexes.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
@@ -58,12 +59,22 @@ impl Look {
     pub const HIDES_PARTS: u32 = 2;
 }
 
+/// How many rows share one summary stamp, which lets [`Table::changed_since`] pass over quiet stretches.
+const PAGE: usize = 256;
+
 /// Rows, and when each last changed. It has its own count of versions, as a row may change out of sight.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     rows: Vec<Row>,
-    versions: Vec<u64>,
+    /// The version at which each row last changed.
+    stamps: Vec<u64>,
+    /// The latest stamp in each page.
+    pages: Vec<u64>,
     version: u64,
+    /// Free stretches, as first row to length. No two touch.
+    gaps: BTreeMap<u32, u32>,
+    /// The same stretches, as length and first row.
+    gaps_by_size: BTreeSet<(u32, u32)>,
 }
 
 impl Table {
@@ -77,33 +88,99 @@ impl Table {
         self.version
     }
 
-    /// Reserves `count` neighbouring rows, and returns the first.
+    /// Reserves `count` neighbouring rows of zeros, and returns the first. The smallest free stretch that
+    /// fits is used before the table grows.
     pub fn allocate(&mut self, count: u32) -> u32 {
-        let first = self.rows.len();
+        if count == 0 {
+            return 0;
+        }
+        let end = self.rows.len() as u32;
+        let fitting = self.gaps_by_size.range((count, 0)..).next().map(|&(length, first)| (first, length));
+        let last = || self.gaps.last_key_value().map(|(&first, &length)| (first, length));
+        let gap = fitting.or_else(|| last().filter(|(first, length)| first + length == end));
+        if let Some((first, length)) = gap {
+            self.close_gap(first, length);
+            if length > count {
+                self.open_gap(first + count, length - count);
+            }
+        }
+        let first = gap.map_or(end, |(first, _)| first);
+        let range = first as usize..first as usize + count as usize;
+        if range.end > self.rows.len() {
+            self.rows.resize(range.end, Row::default());
+            self.stamps.resize(range.end, 0);
+            self.pages.resize(range.end.div_ceil(PAGE), 0);
+        }
         self.version += 1;
-        self.rows.resize(first + count as usize, Row::default());
-        self.versions.resize(first + count as usize, self.version);
-        first as u32
+        self.rows[range.clone()].fill(Row::default());
+        self.stamps[range.clone()].fill(self.version);
+        self.pages[range.start / PAGE..range.end.div_ceil(PAGE)].fill(self.version);
+        first
+    }
+
+    /// Gives back what [`allocate`](Self::allocate) reserved. No row changes, and the table never shrinks.
+    ///
+    /// # Panics
+    /// If any of the rows is free already, or past the end.
+    pub fn free(&mut self, mut first: u32, count: u32) {
+        if count == 0 {
+            return;
+        }
+        let mut end = first + count;
+        let before = self.gaps.range(..end).next_back().map(|(&first, &length)| (first, length));
+        assert!(
+            end as usize <= self.rows.len() && before.is_none_or(|(start, length)| start + length <= first),
+            "rows {first}..{end} of the transform table are not in use"
+        );
+        if let Some((start, length)) = before.filter(|(start, length)| start + length == first) {
+            self.close_gap(start, length);
+            first = start;
+        }
+        if let Some(&length) = self.gaps.get(&end) {
+            self.close_gap(end, length);
+            end += length;
+        }
+        self.open_gap(first, end - first);
     }
 
     /// Stores a row if it differs, and says whether it did.
+    #[inline]
     pub fn set(&mut self, index: u32, row: Row) -> bool {
-        let differs = self.rows[index as usize] != row;
+        let index = index as usize;
+        let differs = self.rows[index] != row;
         if differs {
             self.version += 1;
-            self.rows[index as usize] = row;
-            self.versions[index as usize] = self.version;
+            self.rows[index] = row;
+            self.stamps[index] = self.version;
+            self.pages[index / PAGE] = self.version;
         }
         differs
     }
 
-    /// The stretches of rows that changed after `version`, in order.
+    /// The stretches of rows that changed after `version`, in order. Quiet rows cost one comparison in 256.
     pub fn changed_since(&self, version: u64) -> impl Iterator<Item = Range<u32>> {
-        let mut end = 0;
-        self.versions.chunk_by(move |a, b| (*a > version) == (*b > version)).filter_map(move |run| {
-            let start = end;
-            end += run.len() as u32;
-            (run[0] > version).then_some(start..end)
+        let mut at = if version < self.version { 0 } else { self.stamps.len() };
+        std::iter::from_fn(move || {
+            while *self.stamps.get(at)? <= version {
+                at += 1;
+                if self.pages[(at - 1) / PAGE] <= version {
+                    at = (at.div_ceil(PAGE)..self.pages.len()).find(|&page| self.pages[page] > version)?
+                        * PAGE;
+                }
+            }
+            let first = at;
+            at += self.stamps[at..].iter().take_while(|&&stamp| stamp > version).count();
+            Some(first as u32..at as u32)
         })
+    }
+
+    fn open_gap(&mut self, first: u32, length: u32) {
+        self.gaps.insert(first, length);
+        self.gaps_by_size.insert((length, first));
+    }
+
+    fn close_gap(&mut self, first: u32, length: u32) {
+        self.gaps.remove(&first);
+        self.gaps_by_size.remove(&(length, first));
     }
 }
