@@ -14,3 +14,15 @@ pub struct Shader {
     /// The names of the globals that the text may read, `time` among them. In doubt, a name is listed.
     pub reads: Vec<String>,
 }
+
+/// A mistake in a game's WGSL.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{file}:{line}: {message}")]
+pub struct ShaderError {
+    /// The game's file.
+    pub file: String,
+    /// Counted from 1.
+    pub line: u32,
+    /// What is wrong.
+    pub message: String,
+}
