@@ -1,1 +1,3 @@
 //! Crown Quest, a logic puzzle on Becalm.
+
+pub mod puzzle;

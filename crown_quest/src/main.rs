@@ -1,0 +1,7 @@
+//! Crown Quest's command line.
+
+mod tools;
+
+fn main() -> std::process::ExitCode {
+    tools::run().unwrap_or_default()
+}

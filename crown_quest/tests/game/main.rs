@@ -1,0 +1,3 @@
+//! Crown Quest as a player and a shell meet it.
+
+mod tools;
