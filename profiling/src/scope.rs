@@ -3,15 +3,22 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use puffin::{ProfilerScope, ScopeId, ThreadProfiler};
+use puffin::{ProfilerScope, ScopeDetails, ScopeId};
+
+use crate::recorder;
 
 /// Profiles the rest of the enclosing block under a fixed name. Costs one atomic load when profiling is off.
+///
+/// A second argument is a note that may differ each time: `scope!("load", path)`.
 #[macro_export]
 macro_rules! scope {
     ($name:expr) => {
+        $crate::scope!($name, "");
+    };
+    ($name:expr, $note:expr) => {
         let _scope = {
             static NAME: $crate::ScopeName = $crate::ScopeName::fixed($name, file!(), line!());
-            NAME.enter()
+            NAME.enter_with($note)
         };
     };
 }
@@ -44,14 +51,25 @@ impl ScopeName {
     /// Opens the scope on this thread until the result is dropped.
     #[inline]
     pub fn enter(&self) -> Scope {
-        Scope { _open: puffin::are_scopes_on().then(|| ProfilerScope::new(self.id(), "")) }
+        self.enter_with("")
     }
 
-    fn id(&self) -> ScopeId {
+    /// As [`Self::enter`], with a note such as a file's name. The viewer shows its first 127 bytes.
+    #[inline]
+    pub fn enter_with(&self, note: &str) -> Scope {
+        Scope { _open: recorder::is_recording().then(|| self.open(note)) }
+    }
+
+    fn open(&self, note: &str) -> ProfilerScope {
+        recorder::enlist_thread();
+        ProfilerScope::new(self.id(), note)
+    }
+
+    pub(crate) fn id(&self) -> ScopeId {
         *self.id.get_or_init(|| {
-            ThreadProfiler::call(|thread| {
-                thread.register_named_scope(self.name.clone(), "", self.file, self.line)
-            })
+            let details =
+                ScopeDetails::from_scope_name(self.name.clone()).with_file(self.file).with_line_nr(self.line);
+            recorder::with_profiler(|profiler| profiler.register_user_scopes(&[details])[0])
         })
     }
 }
