@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use anyhow::Result;
 use glam::Affine2;
 
-use super::Texture;
+use super::{Asset, File, Texture};
 use crate::color::Color;
 use crate::shader::Shader;
 
@@ -76,6 +77,23 @@ impl From<Color> for Material {
     fn from(base_color: Color) -> Self {
         let alpha = if base_color.a < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque };
         Self { base_color, alpha, ..Self::default() }
+    }
+}
+
+impl From<Arc<Texture>> for Material {
+    fn from(texture: Arc<Texture>) -> Self {
+        Self { base_color_map: Some(texture.into()), ..Self::default() }
+    }
+}
+
+/// An image file, as the base colour of an opaque material.
+impl Asset for Material {
+    fn decode(file: &File) -> Result<Self> {
+        Ok(Self { name: file.stem().to_owned(), ..Arc::new(Texture::decode(file)?).into() })
+    }
+
+    fn same_as(&self, other: &Self) -> bool {
+        self == other
     }
 }
 

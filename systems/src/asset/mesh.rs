@@ -41,6 +41,17 @@ pub enum Topology {
     Points,
 }
 
+impl Topology {
+    /// How many indices make one element.
+    pub fn corners(self) -> usize {
+        match self {
+            Self::Triangles => 3,
+            Self::Lines => 2,
+            Self::Points => 1,
+        }
+    }
+}
+
 /// One level of detail.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Level {

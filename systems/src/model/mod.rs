@@ -1,6 +1,59 @@
 //! glTF, the model builder, and the compiled model.
 
+mod check;
+mod compile;
+mod geometry;
+mod gltf;
+mod merge;
 pub mod source;
 
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::animation::Rig;
+use crate::asset::{Asset, Assets, File, Handle, Material, Mesh};
+use source::Source;
+
 /// What gameplay names every day.
-pub mod prelude {}
+pub mod prelude {
+    pub use super::Model;
+}
+
+/// Something to draw, compiled once for any number of copies.
+#[derive(Clone, Debug)]
+pub struct Model {
+    /// The file's name without its extension, or what the builder was given.
+    pub name: String,
+    /// Its joints, clips and bounds.
+    pub rig: Arc<Rig>,
+    /// One draw each, in a pass.
+    pub batches: Vec<Batch>,
+    /// The name of each part, by its bit in the mask of hidden parts. A part is a node that has a mesh.
+    pub parts: Vec<String>,
+    /// The source's node for each part.
+    pub part_nodes: Vec<usize>,
+}
+
+/// The parts of a model that are drawn together.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    /// Their merged geometry.
+    pub mesh: Arc<Mesh>,
+    /// How they look. It joins [`Assets`] with its model, and editing it there changes every copy.
+    pub material: Handle<Material>,
+}
+
+/// The default scene of a glTF or GLB file.
+impl Asset for Model {
+    fn decode(file: &File) -> Result<Self> {
+        let source = Source::decode(file)?;
+        Self::compile_checked(&source, &source.materials, &mut Default::default())
+    }
+
+    fn enter_parts(&self, assets: &mut Assets) {
+        for batch in &self.batches {
+            assets.enter(&batch.material);
+        }
+    }
+}

@@ -2,13 +2,15 @@
 //!
 //! Every index is in range, nodes form a forest, and numbers are finite, once a source has been checked.
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{Affine3A, Mat4, Quat, Vec3};
 
 use crate::asset::{Material, MorphDelta, Topology};
 
 /// Everything in one model file.
 #[derive(Clone, Debug, Default)]
 pub struct Source {
+    /// The file's name without its extension, or what the builder was given.
+    pub name: String,
     /// The nodes, in the file's order.
     pub nodes: Vec<Node>,
     /// The top nodes of the scene that is shown.
@@ -21,6 +23,51 @@ pub struct Source {
     pub clips: Vec<SourceClip>,
     /// What primitives look like.
     pub materials: Vec<Material>,
+}
+
+impl Source {
+    /// Every node's children, in the order of their indices.
+    pub fn children(&self) -> Vec<Vec<usize>> {
+        let mut children = vec![Vec::new(); self.nodes.len()];
+        for (index, node) in self.nodes.iter().enumerate() {
+            if let Some(parent) = node.parent {
+                children[parent].push(index);
+            }
+        }
+        children
+    }
+
+    /// The nodes of the scene that is shown, each before its children.
+    pub fn shown(&self) -> Vec<usize> {
+        depth_first(&self.children(), &self.roots)
+    }
+
+    /// Every node that is in no cycle, each before its children.
+    pub fn parents_first(&self) -> Vec<usize> {
+        let tops: Vec<_> = (0..self.nodes.len()).filter(|&node| self.nodes[node].parent.is_none()).collect();
+        depth_first(&self.children(), &tops)
+    }
+
+    /// Every node's transform in model space, at rest.
+    pub fn rest_transforms(&self) -> Vec<Affine3A> {
+        let mut transforms = vec![Affine3A::IDENTITY; self.nodes.len()];
+        for index in self.parents_first() {
+            let node = &self.nodes[index];
+            transforms[index] = node.parent.map_or(node.rest(), |parent| transforms[parent] * node.rest());
+        }
+        transforms
+    }
+}
+
+/// `roots` and all below them. It keeps its own stack, as a file may nest a million deep.
+pub(super) fn depth_first(children: &[Vec<usize>], roots: &[usize]) -> Vec<usize> {
+    let mut order = Vec::new();
+    let mut stack: Vec<usize> = roots.iter().rev().copied().collect();
+    while let Some(node) = stack.pop() {
+        order.push(node);
+        stack.extend(children[node].iter().rev());
+    }
+    order
 }
 
 /// A place in the hierarchy. Any node can be a joint.
@@ -42,6 +89,27 @@ pub struct Node {
     pub skin: Option<usize>,
     /// At rest, one for each morph target of its mesh.
     pub morph_weights: Vec<f32>,
+}
+
+impl Node {
+    /// At the origin, with no parent and nothing to draw.
+    pub fn named(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            parent: None,
+            translation: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
+            scale: Vec3::ONE,
+            mesh: None,
+            skin: None,
+            morph_weights: Vec::new(),
+        }
+    }
+
+    /// At rest, relative to the parent.
+    pub fn rest(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
 }
 
 /// The geometry of one node.

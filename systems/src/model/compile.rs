@@ -1,0 +1,157 @@
+//! From a source to a model: which rows there are, and which parts share a draw.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use glam::{Affine3A, Mat4};
+
+use super::geometry::{Binding, Geometry};
+use super::merge::merge;
+use super::source::{Primitive, Source};
+use super::{Batch, Model};
+use crate::animation::{MorphSlot, Rig, RowSource};
+use crate::asset::{AlphaMode, Handle, Material, Mesh, MorphDelta, ShapeVertex, SurfaceVertex, limits};
+
+/// The pose rows that vertices have asked for: one for each pair of node and inverse bind matrix.
+pub(super) struct Rows {
+    sources: Vec<RowSource>,
+    /// Each row's value at rest.
+    pub rest: Vec<Affine3A>,
+    by_source: BTreeMap<(usize, [u32; 16]), u16>,
+    nodes_at_rest: Vec<Affine3A>,
+}
+
+impl Rows {
+    pub fn row(&mut self, node: usize, inverse_bind: Mat4) -> Result<u16> {
+        // Adding zero turns −0 into 0, which has other bits.
+        let key = (node, inverse_bind.to_cols_array().map(|number| (number + 0.0).to_bits()));
+        if let Some(&row) = self.by_source.get(&key) {
+            return Ok(row);
+        }
+        limits::JOINTS.check(self.sources.len() + 1)?;
+        let rest = self.nodes_at_rest[node] * Affine3A::from_mat4(inverse_bind);
+        ensure!(rest.is_finite(), "an inverse bind matrix takes node {node} to infinity");
+        let row = self.sources.len() as u16;
+        self.sources.push(RowSource { node, inverse_bind });
+        self.rest.push(rest);
+        self.by_source.insert(key, row);
+        Ok(row)
+    }
+}
+
+/// The parts that share one draw.
+struct Group {
+    material: Option<usize>,
+    first_weight: u32,
+    parts: Vec<Geometry>,
+}
+
+/// A handle for each material in use, made when it is first asked for.
+pub(super) type MaterialHandles = BTreeMap<Option<usize>, Handle<Material>>;
+
+impl Model {
+    /// Checks a source, merges the parts of its scene into as few draws as its materials allow, makes their levels
+    /// of detail, and compiles its joints and clips.
+    pub fn compile(source: &Source) -> Result<Self> {
+        source.check()?;
+        Self::compile_checked(source, &source.materials, &mut MaterialHandles::new())
+    }
+
+    /// `materials` stands for the source's, so that the models of a level share theirs.
+    pub(super) fn compile_checked(
+        source: &Source,
+        materials: &[Material],
+        handles: &mut MaterialHandles,
+    ) -> Result<Self> {
+        becalm_profiling::scope!("compile model");
+        let drawn: Vec<_> = source
+            .shown()
+            .into_iter()
+            .filter_map(|node| Some((node, &source.meshes[source.nodes[node].mesh?])))
+            .collect();
+        check_size(drawn.iter().flat_map(|(_, mesh)| &mesh.primitives))?;
+
+        let nodes_at_rest = source.rest_transforms();
+        let mut rows =
+            Rows { sources: Vec::new(), rest: Vec::new(), by_source: BTreeMap::new(), nodes_at_rest };
+        let (mut groups, mut shared) = (Vec::<Group>::new(), BTreeMap::new());
+        let (mut slots, mut first_weight) = (Vec::new(), 0);
+        for (part, &(index, mesh)) in drawn.iter().enumerate() {
+            let node = &source.nodes[index];
+            for primitive in mesh.primitives.iter().filter(|primitive| !primitive.indices.is_empty()) {
+                let binding = match node.skin {
+                    Some(skin) if !primitive.influences.is_empty() => Binding::Skin(&source.skins[skin]),
+                    _ => Binding::Node(index),
+                };
+                let geometry = Geometry::new(primitive, part as u32, binding, &mut rows)
+                    .with_context(|| source.node_label(index))?;
+
+                let Primitive { material, topology, .. } = *primitive;
+                // A blended part is sorted by itself, and a morphed one has its own deltas.
+                let blends = material.is_some_and(|material| materials[material].alpha == AlphaMode::Blend);
+                let group = if blends || !primitive.morphs.is_empty() {
+                    groups.len()
+                } else {
+                    *shared.entry((material, topology as u8)).or_insert(groups.len())
+                };
+                if group == groups.len() {
+                    groups.push(Group { material, first_weight, parts: Vec::new() });
+                }
+                groups[group].parts.push(geometry);
+            }
+            if !node.morph_weights.is_empty() {
+                slots.push(MorphSlot { node: index, first_weight });
+                first_weight += node.morph_weights.len() as u32;
+            }
+        }
+
+        let batches: Vec<Batch> = (groups.into_iter())
+            .map(|Group { material, first_weight, parts }| Batch {
+                mesh: Arc::new(merge(parts, first_weight)),
+                material: (handles.entry(material))
+                    .or_insert_with(|| {
+                        Handle::built(material.map_or_else(Material::default, |m| materials[m].clone()))
+                    })
+                    .clone(),
+            })
+            .collect();
+        let meshes: Vec<Arc<Mesh>> = batches.iter().map(|batch| batch.mesh.clone()).collect();
+        Ok(Self {
+            name: source.name.clone(),
+            rig: Arc::new(Rig::compile(source, &rows.sources, &slots, &meshes)),
+            batches,
+            parts: drawn.iter().map(|&(node, _)| source.part_name(node).to_owned()).collect(),
+            part_nodes: drawn.iter().map(|&(node, _)| node).collect(),
+        })
+    }
+}
+
+impl Source {
+    /// A drawn node's name. Optimisers move a mesh to a nameless child of the node that had it, so failing a name
+    /// of its own it takes its parent's, and then its mesh's.
+    pub(super) fn part_name(&self, node: usize) -> &str {
+        let node = &self.nodes[node];
+        let names = [
+            Some(&node.name),
+            node.parent.map(|parent| &self.nodes[parent].name),
+            node.mesh.map(|mesh| &self.meshes[mesh].name),
+        ];
+        names.into_iter().flatten().find(|name| !name.is_empty()).map_or("", String::as_str)
+    }
+}
+
+/// Refuses merged meshes past the limit. A small file can put one large mesh on very many nodes.
+pub(super) fn check_size<'a>(primitives: impl Iterator<Item = &'a Primitive>) -> Result<()> {
+    let mut bytes = 0_usize;
+    for primitive in primitives {
+        let vertex =
+            size_of::<(ShapeVertex, SurfaceVertex)>() + size_of::<MorphDelta>() * primitive.morphs.len();
+        let own = primitive.positions.len() * vertex + primitive.indices.len() * 4 + size_of::<Geometry>();
+        bytes = bytes.saturating_add(own);
+        limits::DECODED_BYTES
+            .check(bytes)
+            .context("its meshes are too large to merge; load it as a `Level`")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! Reads glTF and GLB files. Nothing in a file is trusted: every index, length and count is checked as it is used.
+
+mod accessor;
+mod buffers;
+mod clip;
+mod document;
+mod material;
+mod mesh;
+mod node;
+
+use anyhow::{Result, bail};
+
+use super::source::Source;
+use crate::asset::{Asset, File};
+use buffers::{Budget, Buffers, Views};
+use document::Document;
+
+/// The extensions that are read in full.
+const SUPPORTED: &[&str] = &[
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_texture_basisu",
+    "KHR_texture_transform",
+];
+
+/// One file, being read.
+struct Reader<'a> {
+    file: &'a File,
+    document: &'a Document,
+    views: Views<'a>,
+    budget: &'a Budget,
+}
+
+/// A glTF or GLB file as it was authored, checked.
+impl Asset for Source {
+    fn decode(file: &File) -> Result<Self> {
+        becalm_profiling::scope!("read glTF");
+        let (document, binary) = Document::parse(file.bytes())?;
+        check_extensions(&document, file)?;
+        material::ask_for_images(&document, file);
+        let budget = Budget::default();
+        let buffers = Buffers::read(&document, binary, file)?;
+        let views = Views::read(&document, &buffers, file, &budget)?;
+        let reader = Reader { file, document: &document, views, budget: &budget };
+
+        let mut source = Self { name: file.stem().to_owned(), ..Self::default() };
+        source.meshes = document.meshes.try_map(|mesh| reader.mesh(mesh))?;
+        source.skins = document.skins.try_map(|skin| reader.skin(skin))?;
+        reader.read_nodes(&mut source)?;
+        source.clips = document.animations.try_map(|animation| reader.clip(animation, &source.nodes))?;
+        reader.read_materials(&mut source)?;
+        source.check()?;
+        Ok(source)
+    }
+}
+
+fn check_extensions(document: &Document, file: &File) -> Result<()> {
+    let is_unknown = |name: &&String| !SUPPORTED.contains(&name.as_str());
+    if let Some(name) = document.extensions_required.iter().find(is_unknown) {
+        let fix = match name.as_str() {
+            "KHR_materials_pbrSpecularGlossiness" => "convert it with `gltf-transform metalrough IN OUT`",
+            "EXT_texture_avif" => "convert it with `gltf-transform png --formats avif IN OUT`",
+            _ => "export it again without that extension, for example by importing it into Blender",
+        };
+        bail!("it requires the extension {name}, which is not supported; {fix}");
+    }
+    let ignored: Vec<&str> = document.extensions_used.iter().filter(is_unknown).map(String::as_str).collect();
+    if !ignored.is_empty() && file.is_first_try() {
+        tracing::warn!("`{}` is shown without its optional extensions {}", file.path(), ignored.join(", "));
+    }
+    Ok(())
+}
