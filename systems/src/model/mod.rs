@@ -1,10 +1,13 @@
 //! glTF, the model builder, and the compiled model.
 
+mod builder;
 mod check;
 mod compile;
 mod geometry;
 mod gltf;
+mod mannequin;
 mod merge;
+mod shape;
 pub mod source;
 
 use std::sync::Arc;
@@ -13,11 +16,14 @@ use anyhow::Result;
 
 use crate::animation::Rig;
 use crate::asset::{Asset, Assets, File, Handle, Material, Mesh};
+pub use builder::{ClipBuilder, JointId, ModelBuilder};
+pub use mannequin::{mannequin, mannequin_builder};
+pub use shape::Shape;
 use source::Source;
 
 /// What gameplay names every day.
 pub mod prelude {
-    pub use super::Model;
+    pub use super::{ClipBuilder, JointId, Model, ModelBuilder, Shape, mannequin};
 }
 
 /// Something to draw, compiled once for any number of copies.
