@@ -1,0 +1,173 @@
+//! Which systems run when: declared in a blueprint, ordered, and run a frame at a time.
+
+mod blueprint;
+mod build;
+mod config;
+mod explain;
+mod graph;
+mod order;
+mod stage;
+mod system;
+
+use anyhow::Result;
+pub use blueprint::{Blueprint, Setup};
+pub use config::{IntoLabel, IntoSystems, Phase, Systems, non_send};
+pub use explain::SystemCost;
+use stage::Stage;
+use system::Frame;
+
+use crate::error::Error;
+use crate::state::Machine;
+use crate::threads::Threads;
+use crate::time::Time;
+use crate::world::World;
+
+/// Systems are timed in the first few frames, and then in one of so many.
+const FRAMES_A_TIMING: u64 = 32;
+/// The most changes of one state at one point in a frame.
+const MOST_TRANSITIONS: usize = 64;
+/// While fixed systems are at work, a resting game lets them fall at most so many game seconds behind.
+const LONGEST_FIXED_REST: f64 = 0.25;
+
+/// The group of systems that one belongs to.
+#[derive(Clone, Copy, PartialEq)]
+enum When {
+    Startup,
+    Frame(Phase),
+    Fixed,
+    /// The numbered group of enter or exit systems.
+    Transition(usize),
+}
+
+impl When {
+    /// The stages that every schedule has, in the order that they run. Transitions follow them in its list.
+    const REGULAR: [(Self, &str); 5] = [
+        (Self::Startup, "start-up"),
+        (Self::Frame(Phase::Input), "the input phase"),
+        (Self::Fixed, "the fixed-step group"),
+        (Self::Frame(Phase::Gameplay), "the gameplay phase"),
+        (Self::Frame(Phase::Picture), "the picture phase"),
+    ];
+
+    fn stage(self) -> usize {
+        match self {
+            Self::Transition(group) => Self::REGULAR.len() + group,
+            _ => Self::REGULAR.iter().position(|(when, _)| *when == self).expect("the rest are all listed"),
+        }
+    }
+
+    fn can_precede(self, other: Self) -> bool {
+        let is_transition = |when| matches!(when, Self::Transition(_));
+        self == other || self == Self::Startup || self.stage() < other.stage() && !is_transition(other)
+    }
+}
+
+/// A world's systems, in order and with their dependencies. [`Blueprint::build`] makes one.
+pub struct Schedule {
+    stages: Vec<Stage>,
+    machines: Vec<Box<dyn Machine>>,
+    /// That of its world.
+    identity: u64,
+    frames: u64,
+    times_every_frame: bool,
+    /// A state changed after the gameplay phase began, so its systems have yet to run.
+    is_behind: bool,
+}
+
+impl Schedule {
+    fn new(stages: Vec<Stage>, machines: Vec<Box<dyn Machine>>, world: &World) -> Self {
+        Self {
+            stages,
+            machines,
+            identity: world.identity,
+            frames: 0,
+            times_every_frame: false,
+            is_behind: false,
+        }
+    }
+
+    /// Runs one frame, after the host has called [`Time::advance`].
+    ///
+    /// A system that fails or panics does not stop the others. The error is that of the first, and names it.
+    ///
+    /// # Panics
+    /// If the world is not the one that was built with this schedule.
+    pub fn run(&mut self, world: &mut World, threads: &Threads) -> Result<()> {
+        assert!(world.identity == self.identity, "a schedule runs only on the world that was built with it");
+        let is_timed =
+            self.times_every_frame || self.frames < 3 || self.frames.is_multiple_of(FRAMES_A_TIMING);
+        let frame = Frame { crew: threads.0.as_deref(), is_timed };
+        let _dismiss = Dismiss(frame);
+
+        let mut outcome = world.deliver_jobs();
+        if self.frames == 0 {
+            outcome = outcome.and(self.run_stage(When::Startup, world, frame));
+        }
+        self.frames += 1;
+        outcome = outcome.and(self.run_stage(When::Frame(Phase::Input), world, frame));
+        outcome = outcome.and(self.run_fixed_steps(world, frame));
+        self.is_behind = false;
+        outcome = outcome.and(self.run_stage(When::Frame(Phase::Gameplay), world, frame));
+        outcome = outcome.and(self.run_stage(When::Frame(Phase::Picture), world, frame));
+        if world.end_event_frame() || self.is_behind {
+            world.resource::<Time>().wake_in_real(0.0);
+        }
+        outcome
+    }
+
+    /// Times every system in every frame, for [`Self::costs`]. That adds two reads of the clock to each.
+    pub fn time_every_frame(&mut self, on: bool) {
+        self.times_every_frame = on;
+    }
+
+    fn run_fixed_steps(&mut self, world: &mut World, frame: Frame) -> Result<()> {
+        fn time(world: &mut World) -> &mut Time {
+            world.resources.get_mut(None).expect("a world keeps its `Time`")
+        }
+        if self.stages[When::Fixed.stage()].systems.is_empty() {
+            time(world).skip_steps();
+            return Ok(());
+        }
+        let mut outcome = Ok(());
+        while time(world).next_step() {
+            world.begin_event_step();
+            outcome = outcome.and(self.run_stage(When::Fixed, world, frame));
+        }
+        let systems = &self.stages[When::Fixed.stage()].systems;
+        if self.frames == 1 || systems.iter().any(|system| system.ran) {
+            time(world).wake_in(LONGEST_FIXED_REST);
+        }
+        outcome
+    }
+
+    /// Runs a stage, and then the changes of state that are waiting.
+    fn run_stage(&mut self, when: When, world: &mut World, frame: Frame) -> Result<()> {
+        // SAFETY: `run` checked the world, and no system can replace it unnoticed.
+        let mut outcome = unsafe { self.stages[when.stage()].run(world, frame) };
+        for round in 0.. {
+            let mut run_group = |world: &mut World, group| {
+                // SAFETY: as above.
+                let result = unsafe { self.stages[When::Transition(group).stage()].run(world, frame) };
+                outcome = std::mem::replace(&mut outcome, Ok(())).and(result);
+            };
+            let stepped = self.machines.iter_mut().filter_map(|m| m.step(world, &mut run_group).then_some(m));
+            match stepped.last() {
+                None => break,
+                Some(machine) if round == MOST_TRANSITIONS => {
+                    return outcome.and(Err(Error::RestlessState(machine.state_type().name()).into()));
+                }
+                Some(_) => self.is_behind = true,
+            }
+        }
+        outcome
+    }
+}
+
+/// Sends a frame's helpers home however it ends.
+struct Dismiss<'a>(Frame<'a>);
+
+impl Drop for Dismiss<'_> {
+    fn drop(&mut self) {
+        self.0.crew.inspect(|crew| crew.end_frame());
+    }
+}

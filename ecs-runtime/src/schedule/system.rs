@@ -1,0 +1,138 @@
+//! One scheduled system: its conditions, its code and what it costs.
+
+use anyhow::Result;
+use becalm_profiling::now_ns;
+
+use super::config::{Code, Declared};
+use crate::error::BuildError;
+use crate::system::{Access, Function, Init, Run, SystemName, blame};
+use crate::threads::{Crew, Sharing};
+use crate::world::{Author, World};
+
+/// What all the systems of one frame share.
+#[derive(Clone, Copy)]
+pub(super) struct Frame<'a> {
+    pub crew: Option<&'a Crew>,
+    /// Every system is timed.
+    pub is_timed: bool,
+}
+
+pub(super) struct System {
+    code: Code,
+    conditions: Vec<Function<'static, bool>>,
+    pub name: &'static SystemName,
+    author: Author,
+    /// Its conditions held when it was last due.
+    pub ran: bool,
+    /// The latest timings in nanoseconds, newest first.
+    pub timings: [Option<f32>; 3],
+    pub access: Access,
+}
+
+impl System {
+    pub fn new(
+        declared: Declared,
+        name: &'static SystemName,
+        world: &mut World,
+        is_fixed: bool,
+    ) -> Result<Self, BuildError> {
+        let Declared { mut code, mut conditions, on_frame_thread, .. } = declared;
+        let mut access = Access { on_frame_thread, ..Access::default() };
+        for condition in &mut conditions {
+            condition.init(Init::new(world, &mut access, name.text(), is_fixed))?;
+        }
+        if let Code::Shared(function) = &mut code {
+            function.init(Init::new(world, &mut access, name.text(), is_fixed))?;
+        }
+        let author = world.store.log.author(name.text());
+        Ok(Self { code, conditions, name, author, ran: false, timings: [None; 3], access })
+    }
+
+    pub fn is_exclusive(&self) -> bool {
+        matches!(self.code, Code::Exclusive(_))
+    }
+
+    /// The least of its latest timings, so that one slow frame or one lost time slice wakes no worker.
+    pub fn steady_ns(&self) -> f32 {
+        self.timings.iter().map(|ns| ns.unwrap_or(0.0)).fold(f32::INFINITY, f32::min)
+    }
+
+    /// Runs a system that shares the world, or only the conditions of an exclusive one.
+    ///
+    /// # Safety
+    /// The world is the one that it was built for, nothing that conflicts with its access is running, and this
+    /// is the frame's thread if it asked for that.
+    #[inline]
+    pub unsafe fn run(
+        &mut self,
+        world: &World,
+        frame: Frame,
+        await_spawners: Option<&dyn Fn()>,
+    ) -> Result<()> {
+        let sharing = Sharing(frame.crew.map(|crew| (crew, self.name)));
+        let run = Run { world, author: self.author, sharing, await_spawners };
+        let began = frame.is_timed.then(now_ns);
+        self.ran = false;
+        let result = blame(self.name, || {
+            for condition in &mut self.conditions {
+                // SAFETY: the caller's promise, as the access covers the conditions.
+                if !unsafe { condition.run(&run) }? {
+                    return Ok(());
+                }
+            }
+            self.ran = true;
+            let Code::Shared(function) = &mut self.code else { return Ok(()) };
+            let _scope = self.name.scope.enter();
+            // SAFETY: the caller's promise.
+            unsafe { function.run(&run) }
+        });
+        if let Some(began) = began {
+            self.timings = [Some((now_ns() - began) as f32), self.timings[0], self.timings[1]];
+        }
+        result
+    }
+
+    /// # Safety
+    /// The world is the one that it was built for.
+    pub unsafe fn run_exclusive(&mut self, world: &mut World, frame: Frame) -> Result<()> {
+        // SAFETY: the caller's promise, and the world is borrowed mutably on its own thread.
+        unsafe { self.run(world, frame, None) }?;
+        let (true, Code::Exclusive(code)) = (self.ran, &mut self.code) else { return Ok(()) };
+        let _scope = self.name.scope.enter();
+        let began = frame.is_timed.then(now_ns);
+        let result = as_author(world, self.name, self.author, code);
+        self.timings[0] = began.map(|began| (now_ns() - began) as f32).or(self.timings[0]);
+        result
+    }
+
+    /// Applies its commands. One that panics does not stop the rest.
+    pub fn apply(&mut self, world: &mut World) -> Result<()> {
+        let mut outcome = Ok(());
+        while let Err(panic) = as_author(world, self.name, self.author, &mut |world| {
+            self.conditions.iter_mut().for_each(|condition| condition.apply(world));
+            if let Code::Shared(function) = &mut self.code {
+                function.apply(world);
+            }
+            Ok(())
+        }) {
+            outcome = outcome.and(Err(panic));
+        }
+        outcome
+    }
+}
+
+/// Changes the world in a system's name.
+fn as_author(
+    world: &mut World,
+    name: &'static SystemName,
+    author: Author,
+    change: &mut dyn FnMut(&mut World) -> Result<()>,
+) -> Result<()> {
+    let identity = world.identity;
+    world.store.author = author;
+    let result = blame(name, || change(world));
+    // Every system holds pointers into the world that it was built for.
+    assert!(world.identity == identity, "system `{}` replaced the world that it runs in", name.text());
+    world.store.author = Author::default();
+    result
+}
