@@ -1,10 +1,9 @@
 //! Bytes on their way to becoming an asset.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -39,7 +38,7 @@ pub struct File {
     path: String,
     bytes: Vec<u8>,
     sides: BTreeMap<String, io::Result<Vec<u8>>>,
-    wanted: RefCell<BTreeSet<String>>,
+    wanted: Mutex<BTreeSet<String>>,
     pub(crate) decoders: Decoders,
     pub(super) texture_limits: TextureLimits,
     /// A file outside any store has no memory budget.
@@ -58,7 +57,7 @@ impl File {
             path: tidy(path),
             bytes,
             sides: BTreeMap::new(),
-            wanted: RefCell::default(),
+            wanted: Mutex::default(),
             decoders,
             texture_limits: TextureLimits {
                 max_size: limits::IMAGE_SIDE.most as u32,
@@ -111,7 +110,7 @@ impl File {
             Some(Ok(bytes)) => Ok(bytes),
             Some(Err(error)) => bail!("cannot read `{path}`: {error}"),
             None => {
-                self.wanted.borrow_mut().insert(path);
+                self.wanted().insert(path);
                 bail!("`{relative}` has not been read yet")
             }
         }
@@ -138,12 +137,16 @@ impl File {
 
     pub(super) fn attempt<T>(&self, decode: fn(&Self) -> Result<T>) -> Attempt<T> {
         let outcome = limits::FILE_BYTES.check(self.bytes.len()).and_then(|()| decode(self));
-        let wanted = self.wanted.take();
+        let wanted = std::mem::take(&mut *self.wanted());
         if wanted.is_empty() {
             Attempt::Done(outcome.with_context(|| format!("cannot load `{}`", self.path)))
         } else {
             Attempt::Needs(wanted)
         }
+    }
+
+    fn wanted(&self) -> MutexGuard<'_, BTreeSet<String>> {
+        self.wanted.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) fn supply(&mut self, path: String, content: io::Result<Vec<u8>>) {

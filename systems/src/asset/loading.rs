@@ -6,7 +6,8 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::anyhow;
+use becalm_ecs::prelude::*;
 use becalm_profiling::puffin;
 use crossbeam_channel::{Receiver, Sender};
 
@@ -43,15 +44,10 @@ impl Progress {
     }
 }
 
-/// Where loads do their work.
-pub(super) trait Workers {
-    /// Runs `job` away from the frame, and then wakes the game.
-    fn spawn(&self, job: Box<dyn FnOnce() + Send>);
-    /// Something that wakes the game from any thread.
-    fn waker(&self) -> Box<dyn FnOnce() + Send>;
-}
+/// The event that wakes the game when a load has news.
+struct News;
 
-type Value = Box<dyn Any + Send>;
+type Value = Box<dyn Any + Send + Sync>;
 
 /// An asset type's functions. Only a type that a game loads has its decoder linked in.
 #[derive(Clone, Copy)]
@@ -79,6 +75,8 @@ pub(super) struct Loads {
     pub texture_limits: TextureLimits,
     pub texture_memory: TextureMemory,
     running: BTreeMap<AssetId, Load>,
+    /// The first steps of the loads that have not started.
+    asked: Vec<Message>,
     messages: (Sender<Message>, Receiver<Message>),
     progress: Progress,
     next_serial: u64,
@@ -115,6 +113,7 @@ impl Default for Loads {
             texture_limits: TextureLimits::default(),
             texture_memory: TextureMemory::default(),
             running: BTreeMap::new(),
+            asked: Vec::new(),
             messages: crossbeam_channel::unbounded(),
             progress: Progress::default(),
             next_serial: 0,
@@ -132,7 +131,11 @@ impl Loads {
         self.next_serial += 1;
         let serial = self.next_serial;
         self.running.insert(id, Load { serial, kind, path: path.to_owned(), is_read: false, waiting: None });
-        self.reply(id, serial)(bytes.map_or(Step::Asked, |bytes| Step::Read(Ok(bytes))));
+        self.asked.push(Message {
+            id,
+            serial,
+            step: bytes.map_or(Step::Asked, |bytes| Step::Read(Ok(bytes))),
+        });
     }
 
     /// Ends a load. Whatever it still sends is ignored.
@@ -153,13 +156,13 @@ impl Loads {
         &self,
         id: AssetId,
         path: &str,
-        workers: &dyn Workers,
+        jobs: &Jobs,
         step: impl FnOnce(io::Result<Vec<u8>>) -> Step + Send + 'static,
     ) {
-        let (reply, wake) = (self.reply(id, self.running[&id].serial), workers.waker());
+        let (reply, waker) = (self.reply(id, self.running[&id].serial), jobs.sender());
         let done = move |content| {
             reply(step(content));
-            wake();
+            waker.send(News);
         };
         match &self.files {
             Some(files) => files.read(path, Box::new(done)),
@@ -167,17 +170,37 @@ impl Loads {
         }
     }
 
-    fn decode(&self, id: AssetId, file: File, workers: &dyn Workers) {
+    fn decode(&self, id: AssetId, file: File, jobs: &Jobs) {
         let load = &self.running[&id];
         let (reply, decode) = (self.reply(id, load.serial), load.kind.decode);
-        workers.spawn(Box::new(move || {
+        jobs.spawn(move || {
             puffin::profile_scope!("load", file.path());
             reply(match catch_unwind(AssertUnwindSafe(|| file.attempt(decode))) {
                 Ok(Attempt::Done(outcome)) => Step::Done(outcome),
                 Ok(Attempt::Needs(paths)) => Step::Needs(Box::new(file), paths.into_iter().collect()),
                 Err(_) => Step::Done(Err(anyhow!("cannot load `{}`: its decoder panicked", file.path()))),
             });
-        }));
+            News
+        });
+    }
+}
+
+/// The input system that takes in what has been read or decoded, and frees what nothing uses.
+pub fn finish_loads(mut assets: ResMut<Assets>, decoders: Res<Decoders>, jobs: Jobs) {
+    if assets.has_unused() {
+        assets.free_unused();
+    }
+    if !assets.loads.messages.1.is_empty() {
+        let messages = assets.loads.messages.1.try_iter().collect();
+        assets.advance(messages, &decoders, &jobs);
+    }
+}
+
+/// The picture system that starts the loads that were asked for in this frame.
+pub fn start_loads(mut assets: ResMut<Assets>, decoders: Res<Decoders>, jobs: Jobs) {
+    if !assets.loads.asked.is_empty() {
+        let messages = std::mem::take(&mut assets.loads.asked);
+        assets.advance(messages, &decoders, &jobs);
     }
 }
 
@@ -187,18 +210,14 @@ impl Assets {
         self.loads.progress
     }
 
-    pub(super) fn has_news(&self) -> bool {
-        !self.loads.messages.1.is_empty()
-    }
-
-    /// Takes each load that has news one step further.
-    pub(super) fn advance_loads(&mut self, decoders: &Decoders, workers: &dyn Workers) {
-        while let Ok(Message { id, serial, step }) = self.loads.messages.1.try_recv() {
+    /// Takes a load one step further for each message.
+    fn advance(&mut self, messages: Vec<Message>, decoders: &Decoders, jobs: &Jobs) {
+        for Message { id, serial, step } in messages {
             let Some(load) = self.loads.running.get_mut(&id).filter(|load| load.serial == serial) else {
                 continue;
             };
             match step {
-                Step::Asked => self.loads.read(id, &self.loads.running[&id].path, workers, Step::Read),
+                Step::Asked => self.loads.read(id, &self.loads.running[&id].path, jobs, Step::Read),
                 Step::Read(Ok(bytes)) => {
                     load.is_read = true;
                     self.loads.progress.decoding += 1;
@@ -207,7 +226,7 @@ impl Assets {
                     if let Some(entry) = self.entries.get_mut(&id) {
                         entry.claim.clone_from(&file.claim);
                     }
-                    self.loads.decode(id, file.for_device(self.loads.texture_limits), workers);
+                    self.loads.decode(id, file.for_device(self.loads.texture_limits), jobs);
                 }
                 Step::Read(Err(error)) => {
                     let error = unreadable(&load.path, &error);
@@ -219,7 +238,7 @@ impl Assets {
                         origin.sides.extend(paths.iter().cloned());
                     }
                     for path in paths {
-                        self.loads.read(id, &path.clone(), workers, |content| Step::ReadSide(path, content));
+                        self.loads.read(id, &path.clone(), jobs, |content| Step::ReadSide(path, content));
                     }
                 }
                 Step::ReadSide(path, content) => {
@@ -228,7 +247,7 @@ impl Assets {
                         *left -= 1;
                     }
                     if let Some((file, _)) = load.waiting.take_if(|(_, left)| *left == 0) {
-                        self.loads.decode(id, file, workers);
+                        self.loads.decode(id, file, jobs);
                     }
                 }
                 Step::Done(outcome) => self.finish(id, outcome),

@@ -50,6 +50,20 @@ pub struct Material {
     pub shader: Option<Arc<Shader>>,
 }
 
+impl Material {
+    /// Base colour, metallic-roughness, normal, occlusion and emissive.
+    pub fn maps(&self) -> [Option<&Map>; 5] {
+        [
+            &self.base_color_map,
+            &self.metallic_roughness_map,
+            &self.normal_map,
+            &self.occlusion_map,
+            &self.emissive_map,
+        ]
+        .map(Option::as_ref)
+    }
+}
+
 impl Default for Material {
     fn default() -> Self {
         Self {

@@ -33,6 +33,7 @@ pub(super) struct Entry {
     version: u64,
     pub state: LoadState,
     pub origin: Option<Origin>,
+    /// Held for its share of the texture budget.
     pub claim: Option<Arc<Claim>>,
 }
 
