@@ -27,7 +27,7 @@ impl Default for Output {
 }
 
 /// The lights and the fog. A white surface that squarely faces a light of strength 1 shows 1.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Lighting {
     /// The one directional light.
     pub sun: Option<Sunlight>,
@@ -44,6 +44,18 @@ impl Lighting {
     pub const MAX_LOCAL: usize = 64;
     /// The most spot lights that cast shadows in one picture.
     pub const MAX_SPOT_SHADOWS: usize = 4;
+}
+
+impl Clone for Lighting {
+    fn clone(&self) -> Self {
+        Self { local: self.local.clone(), ..*self }
+    }
+
+    /// Keeps its storage, which a derived one would not.
+    fn clone_from(&mut self, source: &Self) {
+        self.local.clone_from(&source.local);
+        *self = Self { local: std::mem::take(&mut self.local), ..*source };
+    }
 }
 
 /// Parallel light.

@@ -25,7 +25,8 @@ use crate::asset::{Digest, Material, MaterialId, Mesh};
 /// Everything needed to draw one picture.
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
-    /// Rises when drawing would put something new on the canvas. Every other version is a value that this held.
+    /// Rises when drawing would put something new on the canvas. The table and the library count their own
+    /// versions; every other is a value that this held.
     pub version: u64,
     /// The picture's size and the quality settings.
     pub output: Versioned<Output>,

@@ -8,12 +8,24 @@ use bytemuck::{Pod, Zeroable};
 use crate::asset::Texture;
 
 /// Quads that face the camera.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Sprites {
     /// In drawing order.
     pub quads: Vec<Sprite>,
     /// One draw each.
     pub batches: Vec<SpriteBatch>,
+}
+
+impl Clone for Sprites {
+    fn clone(&self) -> Self {
+        Self { quads: self.quads.clone(), batches: self.batches.clone() }
+    }
+
+    /// Keeps its storage, which a derived one would not.
+    fn clone_from(&mut self, source: &Self) {
+        self.quads.clone_from(&source.quads);
+        self.batches.clone_from(&source.batches);
+    }
 }
 
 /// Neighbouring sprites with one texture.

@@ -18,6 +18,14 @@ pub struct View {
     pub list: Versioned<DrawList>,
 }
 
+impl View {
+    /// A view that is new at `version`, and holds nothing.
+    pub fn new(version: u64) -> Self {
+        let (eye, list) = Default::default();
+        Self { version, eye: Versioned::new(eye, version), list: Versioned::new(list, version) }
+    }
+}
+
 /// A view's matrices.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Eye {
@@ -30,12 +38,24 @@ pub struct Eye {
 }
 
 /// A view's draws in a stable order: solid ones, then blended ones from back to front.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct DrawList {
     /// The draw calls.
     pub draws: Vec<Draw>,
     /// Each instance's world row in the table. Its [`Look`](super::Look) is the next row.
     pub instances: Vec<u32>,
+}
+
+impl Clone for DrawList {
+    fn clone(&self) -> Self {
+        Self { draws: self.draws.clone(), instances: self.instances.clone() }
+    }
+
+    /// Keeps its storage, which a derived one would not.
+    fn clone_from(&mut self, source: &Self) {
+        self.draws.clone_from(&source.draws);
+        self.instances.clone_from(&source.instances);
+    }
 }
 
 /// One instanced draw call.

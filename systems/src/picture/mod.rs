@@ -1,1 +1,75 @@
-//! Transforms, visibility, upload and dirty aggregation.
+//! The systems that turn a world into a [`Frame`].
+//!
+//! Each recomputes only what was touched, and compares the result with what the frame holds. [`plugin`] adds them in
+//! this order, with those of [`animation`](crate::animation) between them:
+//!
+//! | system | does |
+//! |---|---|
+//! | [`track_instances()`] | gives each renderer whose model has loaded a slot in [`Instances`] |
+//! | [`transforms()`] | carries transforms down the hierarchy, into [`WorldTransforms`] |
+//! | [`visibility()`] | fits the camera's and the lights' views, and finds what each holds |
+//! | [`piece_upload()`] | writes the changed rows of what is seen |
+//! | [`dirty_aggregation()`] | lists the draws, and raises the frame's version if the picture differs |
+//!
+//! [`Awake`] says why a frame was drawn, and [`audit_frame`] builds a second frame to check it against.
+
+// Which models there are.
+mod changes;
+mod instances;
+mod kinds;
+mod sets;
+mod track_instances;
+// Where they are.
+mod transforms;
+mod world_transforms;
+// Who sees them.
+mod cascades;
+mod lights;
+mod lookout;
+mod stage;
+mod visibility;
+mod volume;
+// What goes into the frame.
+mod dirty_aggregation;
+mod draw_list;
+mod globals;
+mod library;
+mod overlay;
+mod piece_upload;
+// Why, and whether it is right.
+mod audit;
+mod awake;
+mod blame;
+
+pub use audit::audit_frame;
+pub use awake::{Awake, Cause};
+use becalm_ecs::prelude::*;
+pub use dirty_aggregation::dirty_aggregation;
+pub use instances::{Instances, Slot};
+pub use overlay::Overlay;
+pub use piece_upload::piece_upload;
+pub use track_instances::track_instances;
+pub use transforms::{transforms, world_transform};
+use visibility::Views;
+pub use visibility::visibility;
+pub use world_transforms::WorldTransforms;
+
+use crate::asset;
+use crate::frame::Frame;
+use crate::scene::{self, Interpolated};
+
+/// Adds everything that turns a world into a [`Frame`]. Add it before any fixed system.
+pub fn plugin(app: &mut impl Setup) {
+    app.init_resource::<Instances>().init_resource::<WorldTransforms>().init_resource::<Views>();
+    app.init_resource::<Overlay>().init_resource::<Frame>();
+    app.init_resource::<blame::Findings>().init_resource::<Awake>();
+    app.add_plugin(asset::plugin).add_plugin(scene::plugin);
+    app.add_fixed_system(transforms::note_step_start.run_if(any_interpolated));
+    let systems = (track_instances, transforms, visibility, piece_upload, dirty_aggregation, blame::blame);
+    app.add_system(systems.chain().in_phase(Phase::Picture));
+}
+
+/// Without this, a game with no fixed systems of its own would be woken for fixed steps.
+fn any_interpolated(smoothed: Query<&Interpolated>) -> bool {
+    !smoothed.is_empty()
+}
