@@ -17,7 +17,7 @@ use crate::world::{Component, World};
 pub type JobThread = Box<dyn FnOnce() + Send>;
 
 type Job = Box<dyn FnOnce() -> Delivery + Send>;
-type Delivery = Box<dyn FnOnce(&mut World) -> Result<()> + Send>;
+pub(crate) type Delivery = Box<dyn FnOnce(&mut World) -> Result<()> + Send>;
 
 /// Starts background work. It is a system parameter that conflicts with nothing, and a handle that any thread
 /// can keep.
@@ -28,7 +28,7 @@ pub struct Jobs(Arc<Shared>);
 
 struct Shared {
     sender: Sender<Delivery>,
-    receiver: Receiver<Delivery>,
+
     /// Jobs whose results have not been delivered.
     pending: AtomicUsize,
     runner: Mutex<Runner>,
@@ -45,7 +45,8 @@ struct Runner {
 }
 
 impl Jobs {
-    pub(crate) fn new() -> Self {
+    /// The handle, and the world's end of its channel.
+    pub(crate) fn new() -> (Self, Receiver<Delivery>) {
         let (sender, receiver) = crossbeam_channel::unbounded();
         let start =
             Arc::new(|work| std::thread::Builder::new().name("becalm-job".into()).spawn(work).is_ok());
@@ -56,7 +57,8 @@ impl Jobs {
             start,
             waker: Arc::new(|| ()),
         };
-        Self(Arc::new(Shared { sender, receiver, pending: AtomicUsize::new(0), runner: Mutex::new(runner) }))
+        let shared = Shared { sender, pending: AtomicUsize::new(0), runner: Mutex::new(runner) };
+        (Self(Arc::new(shared)), receiver)
     }
 
     /// Starts a job. What it returns arrives as an event of that type, as a later frame begins.
@@ -90,7 +92,7 @@ impl Jobs {
         self.0.pending.load(Relaxed)
     }
 
-    /// For the host: `waker` is called, on any thread, when there is something for the next frame.
+    /// For the host: `waker` is called, on any thread, when there is a result to deliver or a stranded job.
     pub fn set_waker(&self, waker: impl Fn() + Send + Sync + 'static) {
         self.runner().waker = Arc::new(waker);
     }
@@ -130,13 +132,15 @@ impl Jobs {
         let mut runner = self.runner();
         runner.waiting.push_back(job);
         let spare_cores = || std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
-        if runner.threads < *runner.most_threads.get_or_insert_with(spare_cores) {
-            runner.threads += 1;
-            let (start, jobs) = (runner.start.clone(), self.clone());
-            drop(runner);
-            if !start(Box::new(move || jobs.work())) {
-                self.runner().threads -= 1;
-            }
+        let wants_thread = runner.threads < *runner.most_threads.get_or_insert_with(spare_cores);
+        runner.threads += usize::from(wants_thread);
+        let (start, jobs) = (runner.start.clone(), self.clone());
+        drop(runner);
+        if wants_thread && !start(Box::new(move || jobs.work())) {
+            self.runner().threads -= 1;
+        }
+        if self.has_stranded() {
+            self.wake();
         }
     }
 
@@ -161,7 +165,13 @@ impl Jobs {
     }
 
     fn post(&self, delivery: Delivery) {
-        self.0.sender.send(delivery).expect("the receiver is held beside the sender");
+        // Once the world is gone, nobody is left to tell.
+        if self.0.sender.send(delivery).is_ok() {
+            self.wake();
+        }
+    }
+
+    fn wake(&self) {
         let waker = self.runner().waker.clone();
         waker();
     }
@@ -171,8 +181,8 @@ impl World {
     /// Turns what has arrived into events. What arrives meanwhile waits, so a busy sender cannot hold a frame.
     pub(crate) fn deliver_jobs(&mut self) -> Result<()> {
         let mut outcome = Ok(());
-        for _ in 0..self.jobs.0.receiver.len() {
-            let Ok(delivery) = self.jobs.0.receiver.try_recv() else { break };
+        for _ in 0..self.deliveries.len() {
+            let Ok(delivery) = self.deliveries.try_recv() else { break };
             outcome = outcome.and(delivery(self));
         }
         outcome

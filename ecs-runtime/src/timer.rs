@@ -38,6 +38,12 @@ impl Timer {
         Self { is_real: true, ..self }
     }
 
+    /// Starts it now, and books its deadline, in place of waiting for its first tick.
+    pub fn started(mut self, time: &Time) -> Self {
+        self.restart(time);
+        self
+    }
+
     /// Whether it has fired since the last call. Call it in every frame: that books the next deadline.
     pub fn tick(&mut self, time: &Time) -> bool {
         self.tick_count(time) > 0

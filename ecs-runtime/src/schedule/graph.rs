@@ -54,6 +54,7 @@ impl Graph {
         &mut self,
         systems: &mut [System],
         part: Range<usize>,
+        helpers: usize,
         world: &World,
         crew: &Crew,
     ) -> Result<()> {
@@ -79,7 +80,7 @@ impl Graph {
             failure: Mutex::new(None),
         };
         let work = || pass.run_ready(pass.part.end, true) || crew.visit_stalls(Some(&pass));
-        crew.share(&pass, || crew.work_until(|| pass.unfinished.load(SeqCst) == 0, work));
+        crew.share(&pass, helpers, || crew.work_until(|| pass.unfinished.load(SeqCst) == 0, work));
         pass.failure
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner)

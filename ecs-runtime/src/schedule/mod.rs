@@ -70,8 +70,10 @@ pub struct Schedule {
     identity: u64,
     frames: u64,
     times_every_frame: bool,
-    /// A state changed after the gameplay phase began, so its systems have yet to run.
+    /// Since the gameplay phase began, something has happened that its systems have yet to see.
     is_behind: bool,
+    /// The game time of the frame that was booked to give the fixed systems a step.
+    booked_step: Option<f64>,
 }
 
 impl Schedule {
@@ -83,6 +85,7 @@ impl Schedule {
             frames: 0,
             times_every_frame: false,
             is_behind: false,
+            booked_step: None,
         }
     }
 
@@ -107,12 +110,30 @@ impl Schedule {
         outcome = outcome.and(self.run_stage(When::Frame(Phase::Input), world, frame));
         outcome = outcome.and(self.run_fixed_steps(world, frame));
         self.is_behind = false;
+        let comings_and_goings = world.store.log.comings_and_goings;
         outcome = outcome.and(self.run_stage(When::Frame(Phase::Gameplay), world, frame));
         outcome = outcome.and(self.run_stage(When::Frame(Phase::Picture), world, frame));
-        if world.end_event_frame() || self.is_behind {
+        self.is_behind |= world.end_event_frame() || world.store.log.comings_and_goings != comings_and_goings;
+        self.book_next_frame(world);
+        outcome
+    }
+
+    /// Makes sure that a game which ticks only for its deadlines leaves nothing half done.
+    fn book_next_frame(&mut self, world: &World) {
+        let fixed = &self.stages[When::Fixed.stage()].systems;
+        if self.is_behind {
             world.resource::<Time>().wake_in_real(0.0);
         }
-        outcome
+        if fixed.is_empty() {
+            return;
+        }
+        // Any other frame may have made a fixed system's condition true, which only a step can find out.
+        let time = world.resource::<Time>();
+        let was_booked = self.booked_step.is_some_and(|at| time.elapsed() + time.fixed_step() >= at);
+        let is_wanted = !was_booked || self.is_behind || fixed.iter().any(|system| system.ran);
+        self.booked_step =
+            is_wanted.then(|| time.elapsed() + LONGEST_FIXED_REST.max(time.fixed_step() * 2.0));
+        self.booked_step.inspect(|&at| time.wake_at(at));
     }
 
     /// Times every system in every frame, for [`Self::costs`]. That adds two reads of the clock to each.
@@ -132,10 +153,6 @@ impl Schedule {
         while time(world).next_step() {
             world.begin_event_step();
             outcome = outcome.and(self.run_stage(When::Fixed, world, frame));
-        }
-        let systems = &self.stages[When::Fixed.stage()].systems;
-        if self.frames == 1 || systems.iter().any(|system| system.ran) {
-            time(world).wake_in(LONGEST_FIXED_REST);
         }
         outcome
     }

@@ -37,6 +37,8 @@ pub(super) struct Stretch {
     with_commands: Vec<usize>,
     /// The part that runs as a graph on several threads. What is around it runs inline.
     shared: Range<usize>,
+    /// How many helpers that part has use for.
+    helpers: usize,
 }
 
 pub(super) struct Stage {
@@ -60,7 +62,7 @@ impl Stage {
         let stretches = ends.map(|end| {
             let range = std::mem::replace(&mut start, end + 1)..end;
             let with_commands = range.clone().filter(|&index| systems[index].access.has_commands).collect();
-            Stretch { systems: range, with_commands, shared: end..end }
+            Stretch { systems: range, with_commands, shared: end..end, helpers: 0 }
         });
         let (stretches, graph) = (stretches.collect(), Graph::new(&systems, &waits));
         Self {
@@ -102,7 +104,7 @@ impl Stage {
                     .iter_mut()
                     .for_each(|system| note(system.run(world, frame, None)));
                 if let Some(crew) = frame.crew.filter(|_| !shared.is_empty()) {
-                    note(self.graph.run(&mut self.systems, shared.clone(), world, crew));
+                    note(self.graph.run(&mut self.systems, shared.clone(), stretch.helpers, world, crew));
                 }
                 self.systems[shared.end..end]
                     .iter_mut()
@@ -132,16 +134,18 @@ impl Stage {
             // Sharing is timed too, so that it stops as soon as the work does.
             let latest = self.part_that_pays(all.clone(), threads, |system| system.timings[0].unwrap_or(0.0));
             self.is_in_doubt |= latest.is_some() || steady.is_some();
-            self.stretches[index].shared = steady.unwrap_or(all.end..all.end);
+            let stretch = &mut self.stretches[index];
+            (stretch.shared, stretch.helpers) = steady.unwrap_or((all.end..all.end, 0));
         }
     }
 
+    /// The part of a stretch to run as a graph, and how many helpers would pay for themselves.
     fn part_that_pays(
         &mut self,
         all: Range<usize>,
         threads: usize,
         cost: fn(&System) -> f32,
-    ) -> Option<Range<usize>> {
+    ) -> Option<(Range<usize>, usize)> {
         let is_dear = |&index: &usize| cost(&self.systems[index]) >= CHEAP_NS;
         let part = all.clone().find(is_dear)?..all.clone().rfind(is_dear)? + 1;
         let total: f32 = self.systems[part.clone()].iter().map(cost).sum();
@@ -149,7 +153,8 @@ impl Stage {
         let longest_path = self.finish_times(part.clone(), cost, &mut finish_ns);
         self.finish_ns = finish_ns;
         let saving = total - longest_path.max(total / threads as f32);
-        (saving > WAKE_PAYS_NS / 2.0 + DISPATCH_NS * part.len() as f32).then_some(part)
+        let helpers = (part.len() - 1).min((saving / (WAKE_PAYS_NS / 4.0)) as usize);
+        (saving > WAKE_PAYS_NS / 2.0 + DISPATCH_NS * part.len() as f32).then_some((part, helpers))
     }
 
     /// Fills in when each system of `part` would end on unlimited threads, and returns the latest.

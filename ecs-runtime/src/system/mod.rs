@@ -43,7 +43,7 @@ macro_rules! function {
         impl<F, R, $($P: Param),*> SystemFunction<fn($($P),*) -> R> for F
         where
             // The first bound infers the parameters, and the second makes the call for any lifetime.
-            F: FnMut($($P),*) -> R + FnMut($($P::Item<'_>),*) -> R,
+            for<'f> &'f mut F: FnMut($($P),*) -> R + FnMut($($P::Item<'_>),*) -> R,
         {
             type Params = ($($P,)*);
             type Output = R;
@@ -51,7 +51,7 @@ macro_rules! function {
             #[inline]
             fn call(&mut self, ($($param,)*): <Self::Params as Param>::Item<'_>) -> R {
                 #[inline]
-                fn call<R, $($P),*>(function: &mut impl FnMut($($P),*) -> R, $($param: $P),*) -> R {
+                fn call<R, $($P),*>(mut function: impl FnMut($($P),*) -> R, $($param: $P),*) -> R {
                     function($($param),*)
                 }
                 call::<R, $($P::Item<'_>),*>(self, $($param),*)

@@ -98,7 +98,8 @@ impl Sharing<'_> {
             name,
             panic: Mutex::new(None),
         };
-        crew.share(&chunks, || {
+        let helpers = (ns_per_item * (len - done) as f32 / WARM_PAYS_NS) as usize;
+        crew.share(&chunks, helpers.min((len - done - 1) / grain), || {
             let began = now_ns();
             if let items @ 1.. = chunks.drain() {
                 pace.measure(now_ns() - began, items);

@@ -10,7 +10,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use becalm_profiling::now_ns;
 
 /// How long a thread with nothing to do spins before it sleeps: a few times the cost of waking it.
-const SPIN_NS: i64 = 60_000;
+const SPIN_NS: i64 = 100_000;
 
 /// Work that several threads can take pieces of.
 pub(crate) trait Work: Sync {
@@ -38,8 +38,8 @@ pub(crate) struct Crew {
     /// Shares all work, however cheap.
     pub is_eager: bool,
     stalls: Box<[Stall]>,
-    /// Helpers have been called in this frame.
-    is_open: AtomicBool,
+    /// The most helpers that any work of this frame has asked for.
+    wanted: AtomicUsize,
     /// Those asked of the pool that have not left, whether or not they have begun.
     helpers: AtomicUsize,
     /// Rises whenever a waiting thread may have something to do.
@@ -59,7 +59,7 @@ impl Crew {
             is_eager,
             // One for the graph of systems, and one for the chunks of each thread's system.
             stalls: (0..=threads).map(|_| Stall::default()).collect(),
-            is_open: AtomicBool::new(false),
+            wanted: AtomicUsize::new(0),
             helpers: AtomicUsize::new(0),
             news: AtomicUsize::new(0),
             sleepers: AtomicUsize::new(0),
@@ -71,29 +71,36 @@ impl Crew {
 
     /// Whether some helper is up and would start at once.
     pub fn is_warm(&self) -> bool {
-        self.is_open.load(Relaxed) && self.sleepers.load(Relaxed) < self.helpers.load(Relaxed)
+        self.wanted.load(Relaxed) > 0 && self.sleepers.load(Relaxed) < self.helpers.load(Relaxed)
     }
 
-    /// Lets helpers take pieces of `work` while this thread runs `own_part`. Returns when all have left it.
-    pub fn share(&self, work: &dyn Work, own_part: impl FnOnce()) {
+    /// Lets helpers, of whom it has use for `helpers`, take pieces of `work` while this thread runs `own_part`.
+    /// Returns when all have left it.
+    pub fn share(&self, work: &dyn Work, helpers: usize, own_part: impl FnOnce()) {
         let Some(stall) = self.stalls.iter().find(|stall| !stall.is_taken.swap(true, Acquire)) else {
             return own_part();
         };
         let _offer = Offer(self, stall);
         stall.work.store(std::ptr::from_ref(&work).cast_mut().cast(), SeqCst);
-        self.call_helpers();
+        let most = self.threads - 1;
+        if self.wanted.fetch_max(if self.is_eager { most } else { helpers.clamp(1, most) }, SeqCst) == 0 {
+            self.calls.fetch_add(1, Relaxed);
+        }
+        self.recruit();
         self.announce();
         own_part();
     }
 
-    /// The first call of a frame asks the pool for workers, which is the only allocation.
-    fn call_helpers(&self) {
-        if self.is_open.swap(true, SeqCst) {
-            return;
-        }
-        self.calls.fetch_add(1, Relaxed);
-        for _ in self.helpers.load(SeqCst)..self.threads - 1 {
-            self.helpers.fetch_add(1, SeqCst);
+    /// Counts one more helper, if one is wanted.
+    fn enlist(&self) -> bool {
+        let wanted = self.wanted.load(SeqCst);
+        self.helpers.fetch_update(SeqCst, SeqCst, |helpers| (helpers < wanted).then_some(helpers + 1)).is_ok()
+    }
+
+    /// Asks the pool for one worker, if one is wanted. Each asks for two more, so the frame's thread pays for
+    /// waking only the first. These are a frame's only allocations.
+    fn recruit(&self) {
+        if self.enlist() {
             let crew = self.this.upgrade().expect("it is borrowed");
             let serve = move || crew.serve();
             match &self.pool {
@@ -105,19 +112,20 @@ impl Crew {
 
     /// Sends the helpers back to the pool.
     pub fn end_frame(&self) {
-        if self.is_open.load(Relaxed) {
-            self.is_open.store(false, SeqCst);
+        if self.wanted.load(Relaxed) > 0 {
+            self.wanted.store(0, SeqCst);
             self.announce();
         }
     }
 
     fn serve(&self) {
+        self.recruit();
+        self.recruit();
         loop {
-            self.work_until(|| !self.is_open.load(SeqCst), || self.visit_stalls(None));
+            self.work_until(|| self.wanted.load(SeqCst) == 0, || self.visit_stalls(None));
             self.helpers.fetch_sub(1, SeqCst);
             // The next frame may have counted this helper just as it was leaving.
-            let rejoin = |helpers| (helpers < self.threads - 1).then_some(helpers + 1);
-            if !self.is_open.load(SeqCst) || self.helpers.fetch_update(SeqCst, SeqCst, rejoin).is_err() {
+            if !self.enlist() {
                 return;
             }
         }

@@ -29,11 +29,11 @@ use crate::{Jobs, Time};
 #[diagnostic::on_unimplemented(note = "a bundle is a flat tuple of components: write one alone as `(one,)`")]
 pub trait Bundle: hecs::Bundle + Send + 'static {
     #[doc(hidden)]
-    fn for_each_type(visit: &mut dyn FnMut(TypeId));
+    fn for_each_type(visit: &mut dyn FnMut(TypeId, &'static str));
 }
 
 impl Bundle for () {
-    fn for_each_type(_: &mut dyn FnMut(TypeId)) {}
+    fn for_each_type(_: &mut dyn FnMut(TypeId, &'static str)) {}
 }
 
 macro_rules! bundle {
@@ -41,8 +41,8 @@ macro_rules! bundle {
     ((A0 $first:ident) $($rest:tt)*) => {};
     ($(($T:ident $value:ident))*) => {
         impl<$($T: Component),*> Bundle for ($($T,)*) {
-            fn for_each_type(visit: &mut dyn FnMut(TypeId)) {
-                $(visit(TypeId::of::<$T>());)*
+            fn for_each_type(visit: &mut dyn FnMut(TypeId, &'static str)) {
+                $(visit(TypeId::of::<$T>(), std::any::type_name::<$T>());)*
             }
         }
     };
@@ -60,6 +60,7 @@ pub struct World {
     /// What each type of [`World::query`] keeps between calls.
     pub(crate) queries: TypeIdMap<Box<dyn Any>>,
     pub(crate) jobs: Jobs,
+    pub(crate) deliveries: crossbeam_channel::Receiver<crate::jobs::Delivery>,
     /// Who has been warned about each topic.
     warned: RefCell<HashMap<String, Vec<Author>>>,
 }
@@ -74,6 +75,7 @@ impl World {
     /// A world with no entities, and [`Time`] as its one resource.
     pub fn new() -> Self {
         static WORLDS: AtomicU64 = AtomicU64::new(0);
+        let (jobs, deliveries) = Jobs::new();
         let mut world = Self {
             identity: WORLDS.fetch_add(1, Relaxed),
             store: Store::default(),
@@ -81,7 +83,8 @@ impl World {
             event_types: Default::default(),
             registry: Default::default(),
             queries: Default::default(),
-            jobs: Jobs::new(),
+            jobs,
+            deliveries,
             warned: Default::default(),
         };
         world.insert_resource(Time::default());
@@ -119,11 +122,14 @@ impl World {
 
     /// Keeps what depends on a new `Name` or `Active` up to date.
     fn follow_up<B: Bundle>(&mut self, entity: Entity) {
-        B::for_each_type(&mut |ty| {
+        B::for_each_type(&mut |ty, name| {
             if ty == TypeId::of::<Name>() {
                 self.store.index_name(entity);
             } else if ty == TypeId::of::<Active>() {
                 self.store.inherit_activity(entity);
+            } else if cfg!(debug_assertions) && name.starts_with('(') {
+                let tuple = crate::error::short_name(name);
+                self.warn_once(name, &format_args!("`{tuple}` inside a bundle is one component: flatten it"));
             }
         });
     }

@@ -138,14 +138,14 @@ impl Store {
         self.begin_change();
         let entity = self.hecs.spawn(bundle);
         self.remember(entity);
-        B::for_each_type(&mut |ty| self.log.record(ty, entity, Kind::Added, self.author));
+        B::for_each_type(&mut |ty, _| self.log.record(ty, entity, Kind::Added, self.author));
         entity
     }
 
     pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), Error> {
         self.begin_change();
         self.check(entity)?;
-        B::for_each_type(&mut |ty| {
+        B::for_each_type(&mut |ty, _| {
             let kind = if self.has(entity, ty) { Kind::Written } else { Kind::Added };
             self.log.record(ty, entity, kind, self.author);
         });

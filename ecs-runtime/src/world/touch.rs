@@ -147,6 +147,8 @@ pub(crate) struct TouchLog {
     /// The name of each author but the default.
     names: Vec<&'static str>,
     authors: HashMap<&'static str, Author>,
+    /// How many components have ever been added or removed.
+    pub comings_and_goings: u64,
 }
 
 impl TouchLog {
@@ -155,6 +157,7 @@ impl TouchLog {
     }
 
     pub fn record(&mut self, component: TypeId, entity: Entity, kind: Kind, author: Author) {
+        self.comings_and_goings += u64::from(kind != Kind::Written);
         for watcher in self.watchers(component) {
             // SAFETY: `&mut self` means that no system is running.
             unsafe { watcher.edit(|set| set.record(entity, kind, author)) }

@@ -1,0 +1,18 @@
+//! The ECS through its public API.
+
+mod allocation;
+mod determinism;
+mod events;
+mod explaining;
+mod game;
+mod hierarchy;
+mod jobs;
+mod missed_calls;
+mod mistakes;
+mod ordering;
+mod queries;
+mod states;
+mod threads;
+mod time;
+mod touches;
+mod warnings;
