@@ -47,6 +47,11 @@ impl Color {
         Self { r: self.r * factor, g: self.g * factor, b: self.b * factor, a: self.a }
     }
 
+    /// The channels multiplied by alpha, as blending takes them.
+    pub fn premultiplied(self) -> Self {
+        self.brightened(self.a)
+    }
+
     /// The mix that is `t` of the way to `other`.
     pub fn lerp(self, other: Self, t: f32) -> Self {
         glam::Vec4::from(self.to_array()).lerp(other.to_array().into(), t).to_array().into()

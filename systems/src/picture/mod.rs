@@ -67,6 +67,7 @@ pub fn plugin(app: &mut impl Setup) {
     app.add_fixed_system(transforms::note_step_start.run_if(any_interpolated));
     let systems = (track_instances, transforms, visibility, piece_upload, dirty_aggregation, blame::blame);
     app.add_system(systems.chain().in_phase(Phase::Picture));
+    app.add_plugin(crate::effects::plugin);
 }
 
 /// Without this, a game with no fixed systems of its own would be woken for fixed steps.

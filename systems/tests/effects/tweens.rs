@@ -1,0 +1,75 @@
+use becalm_ecs::prelude::*;
+use becalm_systems::prelude::*;
+
+use crate::Game;
+
+fn start(tween: Tween) -> (Game, Entity) {
+    let mut game = Game::new();
+    let entity = game.world.spawn((Transform::IDENTITY, tween));
+    // However long the gap before it, a tween begins at its beginning.
+    game.step(5.0);
+    (game, entity)
+}
+
+fn x_after(game: &mut Game, entity: Entity, seconds: f64) -> f32 {
+    game.step(seconds);
+    (game.world.get::<Transform>(entity).unwrap().translation.x * 1e3).round() / 1e3
+}
+
+fn slide(tween: Tween, x: f32) -> Tween {
+    tween.move_to(Vec3::X * x, 1.0, Ease::Linear)
+}
+
+#[test]
+fn steps_follow_one_another_and_a_wait_books_its_end() {
+    let (mut game, entity) = start(slide(slide(Tween::new(), 2.0).wait(3.0), 0.0));
+    assert_eq!([0.0, 0.5, 0.75].map(|step| x_after(&mut game, entity, step)), [0.0, 1.0, 2.0]);
+    assert!((game.deadline().unwrap() - 2.75).abs() < 1e-5);
+    assert_eq!([2.75, 0.25, 0.75].map(|step| x_after(&mut game, entity, step)), [2.0, 1.5, 0.0]);
+    assert_eq!(game.world.events::<TweenFinished>(), [TweenFinished(entity)]);
+    assert!(!game.world.has::<Tween>(entity));
+}
+
+#[test]
+fn one_long_frame_ends_where_many_short_ones_do() {
+    let tween = || slide(slide(Tween::new(), 2.0).and().scale_to(Vec3::ZERO, 1.5, Ease::OutBack), 7.0);
+    let [long, short] = [1, 137].map(|frames| {
+        let (mut game, entity) = start(tween());
+        (0..frames).for_each(|_| _ = game.step(3.0 / f64::from(frames)));
+        *game.world.get::<Transform>(entity).unwrap()
+    });
+    assert_eq!([long, short], [Transform::from_xyz(7.0, 0.0, 0.0).with_scale(Vec3::ZERO); 2]);
+}
+
+#[test]
+fn each_lap_starts_from_the_first_values() {
+    let (mut game, entity) = start(slide(Tween::new(), 4.0).repeat(3).then_despawn());
+    assert_eq!([0.5, 0.75, 1.5].map(|step| x_after(&mut game, entity, step)), [2.0, 1.0, 3.0]);
+    game.step(0.25);
+    assert!(!game.world.contains(entity));
+}
+
+#[test]
+fn a_pause_holds_a_tween_unless_it_is_in_real_time() {
+    let (mut game, held) = start(slide(Tween::new(), 4.0));
+    game.world.resource_mut::<Time>().pause();
+    assert_eq!((x_after(&mut game, held, 0.5), game.deadline()), (0.0, None));
+    let free = game.world.spawn((Transform::IDENTITY, slide(Tween::new(), 4.0).in_real_time()));
+    assert_eq!([0.0, 0.5].map(|step| x_after(&mut game, free, step)), [0.0, 2.0]);
+}
+
+#[test]
+fn a_step_can_replace_its_own_tween() {
+    let next = |world: &mut World, entity, _| Ok(world.insert(entity, (slide(Tween::new(), 4.0),))?);
+    let (mut game, entity) = start(Tween::new().step(0.0, Ease::Linear, next).then_despawn());
+    assert_eq!([0.0, 0.5].map(|step| x_after(&mut game, entity, step)), [0.0, 2.0]);
+}
+
+#[test]
+fn tweening_a_missing_component_fails_once_and_names_it() {
+    let mut game = Game::new();
+    game.world.spawn((Name::new("Ghost"), Tween::new().tint_to(Color::BLACK, 1.0, Ease::Out)));
+    let error = format!("{:#}", game.try_step(0.1).unwrap_err());
+    assert!(error.contains("Ghost") && error.contains("ModelRenderer"), "{error}");
+    assert!(game.try_step(0.1).is_ok());
+}
