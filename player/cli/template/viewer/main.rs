@@ -1,0 +1,3 @@
+fn main() -> becalm::prelude::Result<()> {
+    becalm::viewer::main()
+}

@@ -1,0 +1,11 @@
+//! The game that the browser tests play. `#scene=NAME` chooses what it shows, and tests talk to it by messages.
+
+mod orders;
+mod scenes;
+
+use becalm::prelude::*;
+
+fn main() -> Result<()> {
+    let mut app = App::new("Test game");
+    app.add_plugin(scenes::plugin).add_plugin(orders::plugin).run()
+}

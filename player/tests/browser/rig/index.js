@@ -1,0 +1,6 @@
+// What the browser tests share. A test file starts with `browserTest`, and `open`s a page in each test.
+
+export { browserTest, open, threadTimes } from "./browser.js";
+export { GAME, becalm, buildGame, root, serve } from "./tool.js";
+export { Tab, until } from "./tab.js";
+export { staticServer } from "./server.js";

@@ -1,0 +1,62 @@
+// Runs the `becalm` command. BECALM names one that is already built.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../../../../", import.meta.url));
+
+const tests = join(root, "player/tests/browser");
+const UNOPTIMISED = ["--", "--config", join(tests, "unoptimised.toml")];
+
+/** The game that nearly every test plays: how the tool finds it, and where `npm test` puts its page. */
+export const GAME = {
+  args: [join(root, "player"), "--example", "browser-game"],
+  assets: join(tests, "game/assets"),
+  site: join(root, "target/browser/game"),
+};
+
+let tool = process.env.BECALM;
+
+/** The path of the command, which is built the first time. */
+export function becalm() {
+  if (!tool) {
+    const args = ["build", "--package", "becalm-cli", "--message-format", "json-render-diagnostics"];
+    const lines = execFileSync("cargo", args, { cwd: root, stdio: ["ignore", "pipe", "inherit"], maxBuffer: 1 << 26 });
+    tool = String(lines).trim().split("\n").map((line) => JSON.parse(line).executable).findLast(Boolean);
+  }
+  return tool;
+}
+
+/**
+ * Builds a game's page as quickly as it can be built, and returns its folder.
+ * @param {string} site The folder to write.
+ * @param {string[]} args For `becalm build`, such as `["crown_quest", "--variant", "webgpu-threads"]`.
+ */
+export function buildGame(site, args) {
+  execFileSync(becalm(), ["build", ...args, "--dev", "--out", site, ...UNOPTIMISED], { cwd: root, stdio: "inherit" });
+  return site;
+}
+
+/**
+ * Runs `becalm serve` on a free port until the test ends.
+ * @param {import("node:test").TestContext} t
+ * @param {string[]} args
+ * @returns {Promise<{ url: string, output: () => string }>}
+ */
+export function serve(t, args) {
+  const server = spawn(becalm(), ["serve", ...args, "--port", "0", ...UNOPTIMISED], { cwd: root });
+  const exited = once(server, "exit");
+  t.after(() => (server.kill(), exited));
+  let output = "";
+  return new Promise((resolve, reject) => {
+    exited.then(() => reject(new Error(`becalm serve ended:\n${output}`)));
+    for (const stream of [server.stdout, server.stderr]) {
+      stream.on("data", (text) => {
+        const url = /Serving .* at (\S+)\n/.exec((output += text))?.[1];
+        if (url) resolve({ url, output: () => output });
+      });
+    }
+  });
+}
