@@ -43,7 +43,7 @@ export function listenToPointers(surface, container, ownsPage, listen, input) {
   };
 
   listen(surface, "pointerdown", (/** @type {PointerEvent} */ event) => {
-    if (!ownsPage) container.focus({ preventScroll: true });
+    container.focus({ preventScroll: true });
     // A script's own event has no pointer to capture.
     if (event.isTrusted) surface.setPointerCapture(event.pointerId);
     pressed.set(event.pointerId, 0);

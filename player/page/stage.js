@@ -16,9 +16,13 @@ export class Stage {
     Object.assign(this.surface.style, fill, { position: "absolute", touchAction: "none", userSelect: "none" });
     this.surface.style.setProperty("-webkit-user-select", "none");
     this.surface.style.setProperty("-webkit-touch-callout", "none");
-    if (!ownsPage) this.container.tabIndex = 0;
+    this.container.tabIndex = ownsPage ? -1 : 0;
     this.container.append(this.surface);
     element.append(this.container);
+    if (ownsPage) {
+      this.container.style.outline = "none";
+      this.container.focus({ preventScroll: true });
+    }
   }
 
   /** Replaces the canvas, and returns the new one's end for the worker. */

@@ -17,6 +17,9 @@ export const GAME = {
   site: join(root, "target/browser/game"),
 };
 
+/** A game outside the workspace shares its compiled dependencies. */
+const env = { CARGO_TARGET_DIR: join(root, "target"), ...process.env };
+
 let tool = process.env.BECALM;
 
 /** The path of the command, which is built the first time. */
@@ -46,7 +49,7 @@ export function buildGame(site, args) {
  * @returns {Promise<{ url: string, output: () => string }>}
  */
 export function serve(t, args) {
-  const server = spawn(becalm(), ["serve", ...args, "--port", "0", ...UNOPTIMISED], { cwd: root });
+  const server = spawn(becalm(), ["serve", ...args, "--port", "0", ...UNOPTIMISED], { cwd: root, env });
   const exited = once(server, "exit");
   t.after(() => (server.kill(), exited));
   let output = "";
