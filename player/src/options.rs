@@ -31,8 +31,16 @@ pub struct Options {
     pub always_draw: bool,
     /// Compare every frame with one drawn from scratch, and fail at the first that differs.
     pub audit: bool,
-    /// Show the readout.
+    /// Show the readout. A game's settings may change this during play.
     pub perf: bool,
+    /// Send every frame's scopes to `puffin_viewer`.
+    pub profile: bool,
+    /// The port on which the viewer finds them, if not its usual one.
+    pub profile_port: Option<u16>,
+    /// Where to write every frame's scopes, as a `.puffin` file.
+    pub capture: Option<PathBuf>,
+    /// The folder in which to write the schedule and the render graph, as Graphviz.
+    pub graph: Option<PathBuf>,
     /// The game's own launch parameters.
     pub params: BTreeMap<String, String>,
 }
@@ -70,6 +78,21 @@ impl Options {
         self.params.get(name).map(parse).transpose()
     }
 
+    /// Whether the game runs with no window.
+    pub fn is_headless(&self) -> bool {
+        self.headless || self.no_gpu
+    }
+
+    /// Whether every system is timed in every frame.
+    pub(crate) fn is_measured(&self) -> bool {
+        self.perf || self.report.is_some() || self.graph.is_some()
+    }
+
+    /// Whether puffin's scopes are on.
+    pub(crate) fn is_recorded(&self) -> bool {
+        self.perf || self.profile || self.capture.is_some()
+    }
+
     /// Stores a built-in option, and says whether `name` is one.
     fn assign(&mut self, name: &str, value: &str) -> Result<bool> {
         match name {
@@ -77,12 +100,16 @@ impl Options {
             "no-gpu" => self.no_gpu = switch(value)?,
             "frames" => self.frames = Some(count(value, u32::MAX)?),
             "size" => self.size = Some(size(value)?),
-            "screenshot" => self.screenshot = Some(value.into()),
+            "screenshot" => self.screenshot = Some(png(value)?),
             "report" => self.report = Some(value.into()),
             "threads" => self.threads = Some(count(value, Self::MAX_THREADS)? as usize),
             "always-draw" => self.always_draw = switch(value)?,
             "audit" => self.audit = switch(value)?,
             "perf" => self.perf = switch(value)?,
+            "profile" => self.profile = switch(value)?,
+            "profile-port" => self.profile_port = Some(count(value, u16::MAX.into())? as u16),
+            "capture" => self.capture = Some(value.into()),
+            "graph" => self.graph = Some(value.into()),
             _ => return Ok(false),
         }
         Ok(true)
@@ -100,6 +127,12 @@ fn switch(value: &str) -> Result<bool> {
 fn count(value: &str, max: u32) -> Result<u32> {
     let count = value.trim().parse().ok().filter(|count| (1..=max).contains(count));
     count.with_context(|| format!("expected a whole number from 1 to {max}"))
+}
+
+fn png(value: &str) -> Result<PathBuf> {
+    let path = PathBuf::from(value);
+    let is_png = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
+    is_png.then_some(path).context("expected a name that ends in .png")
 }
 
 fn size(value: &str) -> Result<[u32; 2]> {

@@ -14,6 +14,8 @@ pub const QUIET_FRAMES: u32 = 30;
 /// Seconds between the ticks of a resting game.
 pub const TICK: f64 = 0.1;
 
+/// How many frames in a row may follow each other at once. A game that always leaves something still rests.
+const FOLLOW_UPS: u32 = 4;
 /// The shortest wait that is worth a timer.
 const NEAR: f64 = 0.004;
 
@@ -45,7 +47,8 @@ pub enum Rest {
 pub struct Outcome {
     /// Whether it changed the picture, or something asked to keep the display's rate.
     pub active: bool,
-    /// Seconds from its start to the earliest deadline that was booked.
+    /// Seconds from its start to the earliest deadline that was booked. 0 is for something that it left for
+    /// the next frame to see, such as an event or a change of state.
     pub deadline: Option<f64>,
     /// How the game wants to rest.
     pub rest: Rest,
@@ -62,6 +65,8 @@ pub struct Pacer {
     allowed: f64,
     outcome: Outcome,
     quiet: u32,
+    /// How many frames in a row have left something for the next.
+    follow_ups: u32,
     hidden: bool,
     /// Something waits for one frame, which need not bring back the display's rate.
     woken: bool,
@@ -109,6 +114,9 @@ impl Pacer {
     /// Ends the frame that [`begin`](Self::begin) started.
     pub fn end(&mut self, outcome: Outcome) {
         self.quiet = if outcome.active { 0 } else { self.quiet.saturating_add(1) };
+        let is_unfinished = outcome.deadline.is_some_and(|wait| wait <= 0.0);
+        self.follow_ups = if is_unfinished { self.follow_ups.saturating_add(1) } else { 0 };
+        self.woken |= (1..=FOLLOW_UPS).contains(&self.follow_ups);
         self.outcome = outcome;
         self.allowed = match (outcome.max_rate, self.last) {
             // Counting from the last slot, and not from a late frame, keeps the average at the cap.
@@ -133,8 +141,8 @@ impl Pacer {
         if self.woken {
             return at_once;
         }
-        let tick = (self.outcome.rest == Rest::Ticks).then_some(TICK);
-        let wait = self.outcome.deadline.into_iter().chain(tick).reduce(f64::min);
+        let tick = (self.outcome.rest == Rest::Ticks || self.follow_ups > 0).then_some(TICK);
+        let wait = self.outcome.deadline.filter(|wait| *wait > 0.0).into_iter().chain(tick).reduce(f64::min);
         wait.map_or(Next::Sleep, |wait| Next::At((last + wait.max(NEAR)).max(self.allowed)))
     }
 }

@@ -42,6 +42,8 @@ pub enum HostEvent {
     Message(Message),
     /// A file under `assets/` changed, by the path that loads it.
     FileChanged(String),
+    /// How many seconds a page's own thread has spent on the game so far. It wakes nothing.
+    PageBusy(f64),
     /// From the HUD.
     Hud(hud::Reply),
     /// From the audio device.

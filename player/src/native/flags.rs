@@ -17,6 +17,10 @@ const FLAGS: &[(&str, Option<&str>, &str)] = &[
     ("size", Some("WxH"), "The canvas's size in logical pixels [default: 1280x720]"),
     ("screenshot", Some("F.png"), "Write the last picture"),
     ("report", Some("F.json"), "Write the readout"),
+    ("profile", None, "Serve every frame's scopes to puffin_viewer, on loopback"),
+    ("profile-port", Some("N"), "The port for --profile [default: 8585]"),
+    ("capture", Some("F.puffin"), "Write every frame's scopes"),
+    ("graph", Some("DIR"), "Write schedule.dot and render.dot"),
 ];
 
 impl clap::Args for Options {
@@ -40,6 +44,7 @@ impl clap::Args for Options {
             .args(flags)
             .arg(param)
             .mut_arg("no-gpu", |flag| flag.conflicts_with_all(["screenshot", "audit"]))
+            .mut_arg("profile-port", |flag| flag.requires("profile"))
     }
 
     fn augment_args_for_update(command: Command) -> Command {

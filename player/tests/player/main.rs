@@ -1,0 +1,14 @@
+//! The player as a game's programmer meets it: through the harness, and in a real window.
+
+mod audit;
+mod host;
+mod input;
+mod options;
+mod orbit;
+mod pacer;
+mod random;
+mod readout;
+mod resting;
+mod scene;
+#[cfg(target_os = "linux")]
+mod window;
