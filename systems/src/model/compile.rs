@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use glam::{Affine3A, Mat4};
 
-use super::geometry::{Binding, Geometry};
+use super::geometry::{Binding, Geometry, Mapping};
 use super::merge::merge;
 use super::source::{Primitive, Source};
 use super::{Batch, Model};
@@ -44,6 +44,7 @@ impl Rows {
 struct Group {
     material: Option<usize>,
     first_weight: u32,
+    blends: bool,
     parts: Vec<Geometry>,
 }
 
@@ -84,10 +85,12 @@ impl Model {
                     Some(skin) if !primitive.influences.is_empty() => Binding::Skin(&source.skins[skin]),
                     _ => Binding::Node(index),
                 };
-                let geometry = Geometry::new(primitive, part as u32, binding, &mut rows)
+                let mut geometry = Geometry::new(primitive, part as u32, binding, &mut rows)
                     .with_context(|| source.node_label(index))?;
 
                 let Primitive { material, topology, .. } = *primitive;
+                geometry.mapping = material.and_then(|material| Mapping::of(&materials[material]));
+                geometry.has_neighbours = mesh.primitives.len() > 1;
                 // A blended part is sorted by itself, and a morphed one has its own deltas.
                 let blends = material.is_some_and(|material| materials[material].alpha == AlphaMode::Blend);
                 let group = if blends || !primitive.morphs.is_empty() {
@@ -96,7 +99,7 @@ impl Model {
                     *shared.entry((material, topology as u8)).or_insert(groups.len())
                 };
                 if group == groups.len() {
-                    groups.push(Group { material, first_weight, parts: Vec::new() });
+                    groups.push(Group { material, first_weight, blends, parts: Vec::new() });
                 }
                 groups[group].parts.push(geometry);
             }
@@ -107,8 +110,8 @@ impl Model {
         }
 
         let batches: Vec<Batch> = (groups.into_iter())
-            .map(|Group { material, first_weight, parts }| Batch {
-                mesh: Arc::new(merge(parts, first_weight)),
+            .map(|Group { material, first_weight, blends, parts }| Batch {
+                mesh: Arc::new(merge(parts, first_weight, blends)),
                 material: (handles.entry(material))
                     .or_insert_with(|| {
                         Handle::built(material.map_or_else(Material::default, |m| materials[m].clone()))

@@ -1,17 +1,42 @@
 //! One primitive as the GPU takes it: packed vertices, bound to rows.
 
+use std::collections::HashMap;
+
 use anyhow::{Result, ensure};
-use glam::{Affine3A, Mat4, Vec3, Vec4};
+use bytemuck::bytes_of;
+use glam::{Affine2, Affine3A, Mat4, Vec2, Vec3, Vec4};
 
 use super::compile::Rows;
 use super::source::{Primitive, Skin};
-use crate::asset::{Influences, MorphDelta, ShapeVertex, SurfaceVertex, Topology};
+use crate::asset::{Digest, Influences, Material, MorphDelta, ShapeVertex, SurfaceVertex, Topology};
 
 /// What moves a primitive.
 #[derive(Clone, Copy)]
 pub(super) enum Binding<'a> {
     Node(usize),
     Skin(&'a Skin),
+}
+
+/// Which texture coordinates a material reads, and what it does to them.
+#[derive(Clone, Copy)]
+pub(super) struct Mapping {
+    uv_set: usize,
+    transform: Affine2,
+}
+
+impl Mapping {
+    /// That of a material's first map. A game's own shader is taken to read the first set.
+    pub fn of(material: &Material) -> Option<Self> {
+        let first = material.maps().into_iter().flatten().next();
+        let of_shader = material.shader.as_ref().map(|_| Self { uv_set: 0, transform: Affine2::IDENTITY });
+        first
+            .map(|map| Self { uv_set: usize::from(map.uv_set.min(1)), transform: map.transform })
+            .or(of_shader)
+    }
+
+    pub fn uv(self, vertex: &SurfaceVertex) -> Vec2 {
+        self.transform.transform_point2(vertex.uv[self.uv_set].into())
+    }
 }
 
 /// Vertices and indices. Every list is as long as `shape`.
@@ -27,6 +52,10 @@ pub(super) struct Geometry {
     /// Where each vertex lies in model space, at rest.
     pub rest: Vec<Vec3>,
     pub indices: Vec<u32>,
+    /// How its material lays a texture on, if it has one.
+    pub mapping: Option<Mapping>,
+    /// Whether its open edges may meet those of another primitive, and so must stay where they are.
+    pub has_neighbours: bool,
 }
 
 impl Geometry {
@@ -72,7 +101,34 @@ impl Geometry {
             morphs: primitive.morphs.clone(),
             rest,
             indices,
+            ..Self::default()
         })
+    }
+
+    /// Adds a copy of a vertex that has the texture coordinates of another, and returns its index.
+    pub fn copy_with_uv(&mut self, vertex: usize, other: usize) -> u32 {
+        self.shape.push(self.shape[vertex]);
+        self.surface.push(SurfaceVertex { uv: self.surface[other].uv, ..self.surface[vertex] });
+        self.more_influences.iter_mut().for_each(|set| set.push(set[vertex]));
+        self.morphs.iter_mut().for_each(|target| target.push(target[vertex]));
+        self.rest.push(self.rest[vertex]);
+        self.rest.len() as u32 - 1
+    }
+
+    /// Points the indices of equal vertices at one of them, so that it is transformed once.
+    pub fn weld(&mut self) {
+        let mut first_of = HashMap::with_capacity(self.shape.len());
+        let firsts = (0..self.shape.len()).map(|vertex| {
+            let key = Digest::of(
+                [bytes_of(&self.shape[vertex]), bytes_of(&self.surface[vertex])]
+                    .into_iter()
+                    .chain(self.more_influences.iter().map(|set| bytes_of(&set[vertex])))
+                    .chain(self.morphs.iter().map(|target| bytes_of(&target[vertex]))),
+            );
+            *first_of.entry(key).or_insert(vertex as u32)
+        });
+        let firsts: Vec<u32> = firsts.collect();
+        self.indices.iter_mut().for_each(|index| *index = firsts[*index as usize]);
     }
 }
 

@@ -3,6 +3,7 @@
 mod builder;
 mod check;
 mod compile;
+mod detail;
 mod geometry;
 mod gltf;
 mod mannequin;
