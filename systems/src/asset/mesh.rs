@@ -26,7 +26,7 @@ pub struct Mesh {
     /// Every level's indices. Triangles wind counter-clockwise in model space at rest.
     pub indices: Vec<u32>,
     /// Levels of detail, the full mesh first.
-    pub levels: Vec<Level>,
+    pub levels: Vec<DetailLevel>,
 }
 
 /// What a mesh's indices list. Strips, fans and loops are unrolled at load.
@@ -54,7 +54,7 @@ impl Topology {
 
 /// One level of detail.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Level {
+pub struct DetailLevel {
     /// Its stretch of [`Mesh::indices`].
     pub indices: Range<u32>,
     /// How far it strays from the full mesh, in model space.

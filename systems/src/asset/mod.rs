@@ -23,7 +23,7 @@ pub use file::{Asset, File, Files, read_now};
 pub use handle::{AssetId, Handle};
 pub use loading::{Progress, finish_loads, start_loads};
 pub use material::{AlphaMode, Filter, Map, Material, MaterialId, Sampler, Wrap};
-pub use mesh::{Influences, Level, Mesh, MorphDelta, Morphs, ShapeVertex, SurfaceVertex, Topology};
+pub use mesh::{DetailLevel, Influences, Mesh, MorphDelta, Morphs, ShapeVertex, SurfaceVertex, Topology};
 pub use store::{Assets, LoadState};
 pub use texture::{Texture, TextureFormat, TextureLimits};
 

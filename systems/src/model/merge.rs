@@ -5,7 +5,7 @@ use optimesh::vcacheoptimizer::optimize_vertex_cache;
 
 use super::detail;
 use super::geometry::Geometry;
-use crate::asset::{Digest, Level, Mesh, Morphs, Topology};
+use crate::asset::{DetailLevel, Digest, Mesh, Morphs, Topology};
 
 /// Joins parts of one topology. A morphed part comes alone, and its weights start at `first_weight`.
 ///
@@ -35,7 +35,7 @@ pub(super) fn merge(mut parts: Vec<Geometry>, first_weight: u32, blended: bool) 
     for level in levels {
         let start = mesh.indices.len() as u32;
         mesh.indices.extend(level.parts.into_iter().flatten());
-        mesh.levels.push(Level { indices: start..mesh.indices.len() as u32, error: level.error });
+        mesh.levels.push(DetailLevel { indices: start..mesh.indices.len() as u32, error: level.error });
     }
 
     mesh.shape = order.iter().map(|&(part, vertex)| part.shape[vertex]).collect();
