@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use crate::asset::{Influences, Mesh};
+use crate::asset::{Influences, Mesh, Topology};
 use crate::frame::Row;
 
 /// Every vertex of `mesh` in model space, given a model's pose rows and morph weights.
@@ -30,6 +30,14 @@ pub(super) fn skin_position(mesh: &Mesh, vertex: usize, rows: &[Row], morph_weig
     }
     let position = position.extend(1.0);
     Vec3::new(blend[0].dot(position), blend[1].dot(position), blend[2].dot(position))
+}
+
+/// The corners of each triangle of the full mesh. Lines and points have none.
+pub(super) fn triangles(mesh: &Mesh) -> &[[u32; 3]] {
+    let level = mesh.levels.first().filter(|_| mesh.topology == Topology::Triangles);
+    level.map_or(&[], |level| {
+        mesh.indices[level.indices.start as usize..level.indices.end as usize].as_chunks().0
+    })
 }
 
 /// The rows that move a vertex, each with its share.

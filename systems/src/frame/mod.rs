@@ -17,6 +17,7 @@ pub use environment::{Fog, Lighting, LocalLight, Output, Post, Sky, Spot, Sunlig
 use glam::Vec4;
 pub use overlay::{LineVertex, Sprite, SpriteBatch, Sprites};
 pub use table::{Look, Row, Table};
+pub(crate) use table::{RowsMut, SharedRows};
 pub use versioned::Versioned;
 pub use view::{Draw, DrawList, Eye, View};
 

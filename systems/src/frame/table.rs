@@ -1,6 +1,7 @@
 //! The one transform table, which every vertex shader indexes.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::marker::PhantomData;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
@@ -174,6 +175,21 @@ impl Table {
         })
     }
 
+    /// Lets several threads write at once. What they change counts once it is [published](Self::publish).
+    pub(crate) fn share(&mut self) -> SharedRows<'_> {
+        let (rows, stamps) = (self.rows.as_mut_ptr(), self.stamps.as_mut_ptr());
+        SharedRows { rows, stamps, len: self.rows.len(), version: self.version + 1, table: PhantomData }
+    }
+
+    /// Says that some of `rows` were changed through the [`SharedRows`] of that `version`.
+    #[inline]
+    pub(crate) fn publish(&mut self, rows: Range<u32>, version: u64) {
+        self.version = self.version.max(version);
+        for page in &mut self.pages[rows.start as usize / PAGE..(rows.end as usize).div_ceil(PAGE)] {
+            *page = self.version;
+        }
+    }
+
     fn open_gap(&mut self, first: u32, length: u32) {
         self.gaps.insert(first, length);
         self.gaps_by_size.insert((length, first));
@@ -182,5 +198,61 @@ impl Table {
     fn close_gap(&mut self, first: u32, length: u32) {
         self.gaps.remove(&first);
         self.gaps_by_size.remove(&(length, first));
+    }
+}
+
+/// A table's rows, lent to threads that each write their own.
+pub(crate) struct SharedRows<'a> {
+    rows: *mut Row,
+    stamps: *mut u64,
+    len: usize,
+    /// What changed rows are stamped with.
+    pub version: u64,
+    table: PhantomData<&'a mut Table>,
+}
+
+// SAFETY: the pointers are only reached through `claim`, whose callers keep their stretches apart.
+unsafe impl Sync for SharedRows<'_> {}
+
+impl SharedRows<'_> {
+    /// # Safety
+    /// No other claim that is still alive may overlap `rows`.
+    #[inline]
+    pub unsafe fn claim(&self, rows: Range<u32>) -> RowsMut<'_> {
+        let (first, count) = (rows.start as usize, rows.len());
+        assert!(first + count <= self.len);
+        // SAFETY: both vectors are `len` long and borrowed for as long as `self`, and the caller rules out aliases.
+        let (rows, stamps) = unsafe {
+            let rows = std::slice::from_raw_parts_mut(self.rows.add(first), count);
+            (rows, std::slice::from_raw_parts_mut(self.stamps.add(first), count))
+        };
+        RowsMut { rows, stamps, version: self.version }
+    }
+}
+
+/// A stretch of rows, and their stamps.
+#[derive(Default)]
+pub(crate) struct RowsMut<'a> {
+    pub rows: &'a mut [Row],
+    pub stamps: &'a mut [u64],
+    pub version: u64,
+}
+
+impl RowsMut<'_> {
+    /// Stores a row that is known to have changed, without reading the old one.
+    #[inline(always)]
+    pub fn overwrite(&mut self, index: usize, row: Row) {
+        self.rows[index] = row;
+        self.stamps[index] = self.version;
+    }
+
+    /// Stores a row if it differs, and says whether it did.
+    #[inline]
+    pub fn set(&mut self, index: usize, row: Row) -> bool {
+        let differs = self.rows[index] != row;
+        if differs {
+            self.overwrite(index, row);
+        }
+        differs
     }
 }

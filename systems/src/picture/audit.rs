@@ -8,10 +8,12 @@ use super::changes::Reason;
 use super::draw_list::Lister;
 use super::instances::Sight;
 use super::lookout::sight;
+use super::piece_upload::store_pose;
 use super::sets::{CAMERA, FIRST_CASCADE, FIRST_SPOT, VIEWS, ViewSet};
 use super::stage::{Props, Stage};
 use super::volume::Volume;
 use super::{Instances, Overlay, globals, library, world_transform};
+use crate::animation::pose_from_scratch;
 use crate::asset::Assets;
 use crate::frame::{Frame, Post, Sky, Table, Versioned, View};
 use crate::scene::{Camera, Globals, ModelRenderer, NodeSlots, PointLight, SpotLight, Sun};
@@ -87,6 +89,11 @@ fn instances(world: &World, stage: &Stage, table: &mut Table) -> Instances {
         instances.follow(slot, renderer, true, assets, Reason::Renderer);
         if let Some(twin) = running.slot_of(entity) {
             instances.set_bounds(slot, running.bounds(twin));
+        }
+        if let Some((rows, weights)) = pose_from_scratch(world, entity, model) {
+            let first = store_pose(table, &rows, &weights);
+            instances.set_pose_rows(slot, Some(first));
+            instances.set_morph_rows(slot, Some(first + rows.len() as u32));
         }
         let (body, kind) = (&instances.bodies[slot.index()], &instances.kinds[kind]);
         instances.see(slot, sight(&stage.lookouts, ViewSet::ALL, body, kind, Sight::default()), Reason::View);

@@ -1,7 +1,7 @@
 //! The systems that turn a world into a [`Frame`].
 //!
 //! Each recomputes only what was touched, and compares the result with what the frame holds. [`plugin`] adds them in
-//! this order, with those of [`animation`](crate::animation) between them:
+//! this order, with those of [`animation`] between them:
 //!
 //! | system | does |
 //! |---|---|
@@ -54,18 +54,30 @@ use visibility::Views;
 pub use visibility::visibility;
 pub use world_transforms::WorldTransforms;
 
-use crate::asset;
 use crate::frame::Frame;
 use crate::scene::{self, Interpolated};
+use crate::{animation, asset};
 
 /// Adds everything that turns a world into a [`Frame`]. Add it before any fixed system.
 pub fn plugin(app: &mut impl Setup) {
     app.init_resource::<Instances>().init_resource::<WorldTransforms>().init_resource::<Views>();
     app.init_resource::<Overlay>().init_resource::<Frame>();
     app.init_resource::<blame::Findings>().init_resource::<Awake>();
-    app.add_plugin(asset::plugin).add_plugin(scene::plugin);
+    app.add_plugin(asset::plugin).add_plugin(scene::plugin).add_plugin(animation::plugin);
     app.add_fixed_system(transforms::note_step_start.run_if(any_interpolated));
-    let systems = (track_instances, transforms, visibility, piece_upload, dirty_aggregation, blame::blame);
+    let systems = (
+        track_instances,
+        animation::animation_clock,
+        animation::attachments,
+        transforms,
+        animation::pose_bounds,
+        visibility,
+        animation::pose_sampling,
+        animation::skinning,
+        piece_upload,
+        dirty_aggregation,
+        blame::blame,
+    );
     app.add_system(systems.chain().in_phase(Phase::Picture));
     app.add_plugin(crate::effects::plugin);
 }

@@ -151,7 +151,7 @@ pub fn world_transform(world: &World, entity: Entity) -> Affine3A {
     let lineage: Vec<_> = [entity].into_iter().chain(world.hierarchy().ancestors(entity)).collect();
     let overstep = world.resource::<Time>().overstep();
     let locals = lineage.into_iter().rev().map(|entity| {
-        let anchor = None;
+        let anchor = crate::animation::anchor_from_scratch(world, entity);
         local_matrix(world.try_get(entity), world.try_get(entity), anchor, overstep)
     });
     locals.reduce(|parent, local| parent * local).unwrap_or_default()

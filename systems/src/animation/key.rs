@@ -1,0 +1,122 @@
+//! The few numbers that a pose is a pure function of: clips, times and weights.
+
+use super::animator::{Mix, Script};
+use super::kernel::{Cursor, LANES, Lanes};
+use super::root_motion::Root;
+use super::{AnimationError, NameOrIndex, Rig};
+
+/// The most clips that one animator holds, over all its layers.
+pub const MAX_CLIPS: usize = 64;
+
+/// A script at one moment.
+pub struct Key<'a> {
+    /// The clips that have any weight, layer by layer.
+    pub picks: &'a [Pick],
+    layers: &'a [Mix],
+    pub root: Option<Root>,
+}
+
+/// One moment of one clip, and its share of the pose.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pick {
+    pub cursor: Cursor,
+    pub clip: usize,
+    pub layer: u32,
+    /// With its layer's weight multiplied in. Those of a layer add up to at most 1, unless it is additive.
+    pub weight: f32,
+}
+
+/// Space for one key at a time.
+pub struct KeySpace([Pick; MAX_CLIPS]);
+
+impl Default for KeySpace {
+    fn default() -> Self {
+        Self([Pick::default(); MAX_CLIPS])
+    }
+}
+
+impl KeySpace {
+    /// What `script` shows at a game time.
+    #[inline]
+    pub fn key<'a>(&'a mut self, rig: &Rig, script: &'a Script, time: f64) -> Key<'a> {
+        let mut count = 0;
+        for voice in &script.voices {
+            let weight = voice.weight.at(time) as f32;
+            if weight > 0.0 {
+                let seconds = voice.repeat.wrap(voice.head.at(time), voice.seconds);
+                let cursor = rig.clips[voice.clip].cursor(seconds as f32);
+                self.0[count] = Pick { cursor, clip: voice.clip, layer: voice.layer as u32, weight };
+                count += 1;
+            }
+        }
+        let key = Key { picks: &self.0[..count], layers: &script.layers, root: script.root };
+        if key.solo().is_none() {
+            share_out(&mut self.0[..count], &script.layers, time);
+        }
+        Key { picks: &self.0[..count], layers: &script.layers, root: script.root }
+    }
+
+    /// One moment of one clip, as it was authored.
+    pub fn solo(&mut self, rig: &Rig, clip: usize, seconds: f32) -> Key<'_> {
+        self.0[0] = Pick { cursor: rig.clips[clip].cursor(seconds), clip, layer: 0, weight: 1.0 };
+        Key { picks: &self.0[..1], layers: &[], root: None }
+    }
+}
+
+fn share_out(picks: &mut [Pick], layers: &[Mix], time: f64) {
+    for picks in picks.chunk_by_mut(|a, b| a.layer == b.layer) {
+        let layer = (picks[0].layer as usize).checked_sub(1).map(|layer| &layers[layer]);
+        let showing = layer.map_or(1.0, |layer| layer.weight.at(time) as f32);
+        let total: f32 = picks.iter().map(|pick| pick.weight).sum();
+        for pick in picks {
+            let whole = if layer.is_some_and(|layer| layer.additive) { pick.weight } else { total };
+            pick.weight = pick.weight / whole.max(1.0) * showing;
+        }
+    }
+}
+
+impl Key<'_> {
+    /// The one clip that makes the whole pose, if one does.
+    #[inline]
+    pub fn solo(&self) -> Option<&Pick> {
+        let [pick] = self.picks else { return None };
+        (pick.layer == 0 && pick.weight >= 1.0 && self.root.is_none()).then_some(pick)
+    }
+
+    /// The layer of a pick, unless that is the base.
+    #[inline]
+    pub fn layer(&self, pick: &Pick) -> Option<&Mix> {
+        Some(&self.layers[(pick.layer as usize).checked_sub(1)?])
+    }
+}
+
+/// How much of a layer reaches each joint.
+#[derive(Debug, PartialEq)]
+pub struct Mask {
+    /// For each of the rig's groups.
+    pub groups: Vec<Lanes>,
+    /// For each morph weight.
+    pub morphs: Vec<f32>,
+}
+
+impl Mask {
+    /// Gives each of `joints`, and its descendants, its weight.
+    pub fn new(rig: &Rig, joints: &[(NameOrIndex, f32)], mut warn: impl FnMut(AnimationError)) -> Self {
+        let skeleton = &rig.skeleton;
+        let mut weights = vec![0.0; skeleton.joints.len()];
+        for (joint, weight) in joints {
+            let weight = if *weight > 0.0 { weight.min(1.0) } else { 0.0 };
+            match rig.find_joint(joint) {
+                Ok(joint) => weights[joint..skeleton.joints[joint].end].fill(weight),
+                Err(error) => warn(error),
+            }
+        }
+        let mut groups = vec![Lanes::default(); skeleton.groups.len()];
+        for (joint, &weight) in skeleton.joints.iter().zip(&weights) {
+            if let Some(place) = joint.place {
+                groups[place / LANES].0[place % LANES] = weight;
+            }
+        }
+        Self { groups, morphs: rig.morphs.iter().map(|(joint, _)| weights[*joint]).collect() }
+    }
+}

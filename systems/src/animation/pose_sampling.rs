@@ -1,0 +1,103 @@
+//! The system that samples the characters that are seen.
+
+use becalm_ecs::prelude::*;
+
+use super::characters::{Character, Work, span};
+use super::kernel::LANES;
+use super::key::KeySpace;
+use super::{Characters, PoseCounts, PoseRate, overrides};
+use crate::frame::{Frame, Table};
+use crate::picture::Instances;
+
+/// What [`pose_sampling`] found when it last looked at every character.
+#[derive(Clone, Copy, Default)]
+pub struct Survey {
+    /// The characters' revision, and the version of what is seen.
+    versions: (u64, u64),
+    beat: f64,
+    seen: u32,
+    /// Whether a seen character has poses still to come.
+    is_moving: bool,
+}
+
+/// Samples the local transforms of each seen character whose key has changed, and books the next beat.
+pub fn pose_sampling(
+    mut characters: ResMut<Characters>,
+    mut instances: ResMut<Instances>,
+    mut frame: ResMut<Frame>,
+    time: Res<Time>,
+    rate: Res<PoseRate>,
+    parallel: Parallel,
+    mut survey: Local<Survey>,
+) {
+    let Characters { all, due, retired, moment, revision, counts, .. } = &mut *characters;
+    let (versions, beat) = ((*revision, time.frame()), moment.beat);
+    due.clear();
+    if versions != survey.versions || beat < survey.beat || beat > survey.beat && survey.is_moving {
+        let (instances, table) = (&mut *instances, &mut frame.table);
+        retired.drain(..).for_each(|rows| table.free(rows.start, rows.len() as u32));
+        due.reserve(all.len());
+        let (mut seen, mut is_moving) = (0, false);
+        for (index, character) in all.iter_mut().enumerate() {
+            if !instances.is_seen(character.slot) {
+                continue;
+            }
+            let time = character.script.pose_time(beat);
+            seen += 1;
+            is_moving |= time < character.script.still_from;
+            character.work = if std::mem::take(&mut character.is_stale) {
+                renew(character, instances, table)
+            } else if character.first_row.is_some()
+                && character.script.moves_between(character.sampled_at, time)
+            {
+                Work::Sample
+            } else {
+                Work::None
+            };
+            if character.work != Work::None {
+                character.sampled_at = time;
+                due.push(index as u32);
+            }
+        }
+        *survey = Survey { versions, beat, seen, is_moving };
+        parallel.for_each_chunk(span(all, due), LANES, |_, chunk| sample(chunk));
+    }
+    survey.beat = beat;
+    *counts = PoseCounts { drawn: 0, skipped: all.len() as u32 - survey.seen, held: survey.seen };
+    if survey.is_moving {
+        time.wake_at(rate.next_beat(moment.now));
+    }
+}
+
+/// Gives a character whose script or overrides changed rows of its own, or takes them away if it is at rest.
+fn renew(character: &mut Character, instances: &mut Instances, table: &mut Table) -> Work {
+    let (slot, rig, is_overridden) =
+        (character.slot, &character.rig, !character.overrides().pieces.is_empty());
+    let was_overridden = std::mem::replace(&mut character.has_overridden_rows, is_overridden);
+    match (character.rows(), character.is_at_rest()) {
+        (None, true) => return Work::None,
+        (Some(_), false) if was_overridden || is_overridden => return Work::StartOver,
+        (Some(_), false) => return Work::Sample,
+        (Some(rows), true) => {
+            table.free(rows.start, rows.len() as u32);
+            character.first_row = None;
+        }
+        (None, false) => character.first_row = Some(table.allocate(rig.table_rows() as u32)),
+    }
+    let morph_row = character.first_row.filter(|_| !rig.morphs.is_empty());
+    instances.set_pose_rows(slot, character.first_row);
+    instances.set_morph_rows(slot, morph_row.map(|first| first + rig.rest_rows().len() as u32));
+    if character.first_row.is_some() { Work::StartOver } else { Work::None }
+}
+
+fn sample(characters: &mut [Character]) {
+    let mut keys = KeySpace::default();
+    for character in characters.iter_mut().filter(|character| character.work != Work::None) {
+        let Character { rig, script, overrides, pose, work, sampled_at, .. } = character;
+        let overrides = overrides.as_deref().unwrap_or(&overrides::NONE);
+        let changed = pose.sample(rig, &keys.key(rig, script, *sampled_at), overrides);
+        if *work == Work::Sample {
+            *work = if changed { Work::Skin } else { Work::Morph };
+        }
+    }
+}
