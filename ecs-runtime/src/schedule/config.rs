@@ -67,6 +67,7 @@ pub(super) struct Declared {
     pub code: Code,
     pub conditions: Vec<Function<'static, bool>>,
     pub on_frame_thread: bool,
+    pub is_passive: bool,
     pub phase: Option<Phase>,
     pub labels: Vec<Label>,
     pub before: Vec<Label>,
@@ -84,8 +85,17 @@ impl Systems {
     fn one(label: Label, type_name: &str, code: Code) -> Self {
         let (conditions, before, after) = Default::default();
         let (name, labels) = (function_name(type_name), vec![label]);
-        let system =
-            Declared { name, code, conditions, on_frame_thread: false, phase: None, labels, before, after };
+        let system = Declared {
+            name,
+            code,
+            conditions,
+            on_frame_thread: false,
+            is_passive: false,
+            phase: None,
+            labels,
+            before,
+            after,
+        };
         Self { members: vec![vec![system]] }
     }
 
@@ -158,6 +168,11 @@ pub trait IntoSystems<M>: Sized {
     /// Runs it only when `condition`, a system that returns `bool`, says so just before.
     fn run_if<C: 'static>(self, condition: impl Condition<C>) -> Systems {
         self.into_systems().each(|system| system.conditions.push(Function::new(condition.clone(), Ok)))
+    }
+
+    /// Says that a fixed system only keeps books for others, so a resting game need not wake for its steps.
+    fn passive(self) -> Systems {
+        self.into_systems().each(|system| system.is_passive = true)
     }
 
     /// Names it in messages, profiles and graphs, in place of its function's name.

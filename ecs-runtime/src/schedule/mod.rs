@@ -120,17 +120,17 @@ impl Schedule {
 
     /// Makes sure that a game which ticks only for its deadlines leaves nothing half done.
     fn book_next_frame(&mut self, world: &World) {
-        let fixed = &self.stages[When::Fixed.stage()].systems;
+        let mut fixed = self.stages[When::Fixed.stage()].systems.iter().filter(|system| !system.is_passive);
         if self.is_behind {
             world.resource::<Time>().wake_in_real(0.0);
         }
-        if fixed.is_empty() {
+        if fixed.clone().next().is_none() {
             return;
         }
         // Any other frame may have made a fixed system's condition true, which only a step can find out.
         let time = world.resource::<Time>();
         let was_booked = self.booked_step.is_some_and(|at| time.elapsed() + time.fixed_step() >= at);
-        let is_wanted = !was_booked || self.is_behind || fixed.iter().any(|system| system.ran);
+        let is_wanted = !was_booked || self.is_behind || fixed.any(|system| system.ran);
         self.booked_step =
             is_wanted.then(|| time.elapsed() + LONGEST_FIXED_REST.max(time.fixed_step() * 2.0));
         self.booked_step.inspect(|&at| time.wake_at(at));

@@ -27,6 +27,7 @@ pub(super) struct System {
     /// The latest timings in nanoseconds, newest first.
     pub timings: [Option<f32>; 3],
     pub access: Access,
+    pub is_passive: bool,
 }
 
 impl System {
@@ -36,7 +37,7 @@ impl System {
         world: &mut World,
         is_fixed: bool,
     ) -> Result<Self, BuildError> {
-        let Declared { mut code, mut conditions, on_frame_thread, .. } = declared;
+        let Declared { mut code, mut conditions, on_frame_thread, is_passive, .. } = declared;
         let mut access = Access { on_frame_thread, ..Access::default() };
         for condition in &mut conditions {
             condition.init(Init::new(world, &mut access, name.text(), is_fixed))?;
@@ -45,7 +46,7 @@ impl System {
             function.init(Init::new(world, &mut access, name.text(), is_fixed))?;
         }
         let author = world.store.log.author(name.text());
-        Ok(Self { code, conditions, name, author, ran: false, timings: [None; 3], access })
+        Ok(Self { code, conditions, name, author, ran: false, timings: [None; 3], access, is_passive })
     }
 
     pub fn is_exclusive(&self) -> bool {

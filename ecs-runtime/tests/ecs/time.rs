@@ -107,6 +107,12 @@ fn fixed_systems_keep_a_game_ticking_only_while_they_run() {
 }
 
 #[test]
+fn a_passive_fixed_system_asks_for_no_frame() {
+    let mut game = Game::new(Blueprint::new().add_fixed_system(say("note").passive()));
+    assert_eq!((game.frame().wake().deadline_in, game.said().as_str()), (None, "note"));
+}
+
+#[test]
 fn a_spawn_asks_for_one_more_frame_and_a_rewrite_for_none() {
     let system = |all: Query<Entity>, mut commands: Commands| match all.single() {
         Ok(entity) => commands.insert(entity, (A(0),)),
