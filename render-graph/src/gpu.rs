@@ -15,6 +15,8 @@ pub struct Gpu {
     pub device: wgpu::Device,
     /// Takes work.
     pub queue: wgpu::Queue,
+    /// Asking a browser for its limits is slow.
+    max_side: u32,
     trouble: Arc<Trouble>,
 }
 
@@ -65,7 +67,10 @@ impl Gpu {
             .await
             .map_err(|error| GpuError::NoAdapter(error.to_string()))?;
         let offered = adapter.limits();
-        let wanted = wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::TEXTURE_COMPRESSION_BC;
+        let wanted = wgpu::Features::TIMESTAMP_QUERY
+            | wgpu::Features::TEXTURE_COMPRESSION_BC
+            | wgpu::Features::TEXTURE_COMPRESSION_ETC2
+            | wgpu::Features::TEXTURE_COMPRESSION_ASTC;
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("becalm"),
             required_features: adapter.features() & wanted,
@@ -81,7 +86,8 @@ impl Gpu {
             .await
             .map_err(|error| GpuError::Refused { name: adapter.get_info().name, cause: error.to_string() })?;
 
-        let gpu = Self { instance, adapter, device, queue, trouble: Arc::default() };
+        let max_side = device.limits().max_texture_dimension_2d;
+        let gpu = Self { instance, adapter, device, queue, max_side, trouble: Arc::default() };
         gpu.wake_on_loss(|| ());
         let trouble = gpu.trouble.clone();
         gpu.device.on_uncaptured_error(Arc::new(move |error| {
@@ -118,9 +124,12 @@ impl Gpu {
 
     /// What the asset store may hand to this device.
     pub fn texture_limits(&self) -> TextureLimits {
+        let has = |feature| self.device.features().contains(feature);
         TextureLimits {
-            max_size: self.device.limits().max_texture_dimension_2d,
-            bc: self.device.features().contains(wgpu::Features::TEXTURE_COMPRESSION_BC),
+            max_size: self.max_side,
+            bc: has(wgpu::Features::TEXTURE_COMPRESSION_BC),
+            etc2: has(wgpu::Features::TEXTURE_COMPRESSION_ETC2),
+            astc: has(wgpu::Features::TEXTURE_COMPRESSION_ASTC),
         }
     }
 
@@ -161,9 +170,14 @@ impl Gpu {
         self.trouble.first_error.get().map(String::as_str)
     }
 
+    /// Lets finished work call back. A browser does that by itself.
+    pub(crate) fn poll(&self) {
+        // The only failure is a lost device, which `lost` reports.
+        let _ = self.device.poll(wgpu::PollType::Poll);
+    }
+
     /// The nearest size that a texture can have.
     pub(crate) fn fit(&self, size: [u32; 2]) -> [u32; 2] {
-        let most = self.device.limits().max_texture_dimension_2d;
-        size.map(|side| side.clamp(1, most))
+        size.map(|side| side.clamp(1, self.max_side))
     }
 }

@@ -68,8 +68,7 @@ impl Readback {
 
     /// The picture if it has arrived. Never blocks; a page must return to its event loop between tries.
     pub fn poll(&self) -> Option<Result<Picture, ReadError>> {
-        // A lost device fails the mapping, which is reported below.
-        let _ = self.gpu.device.poll(wgpu::PollType::Poll);
+        self.gpu.poll();
         let bytes = self.mapped.get()?.then(|| self.buffer.get_mapped_range(..).ok()).flatten();
         Some(bytes.ok_or(ReadError::Failed).map(|bytes| {
             let rows =

@@ -69,3 +69,14 @@ pub struct GpuTimes {
     /// In the order recorded.
     pub spans: Vec<GpuSpan>,
 }
+
+impl GpuTimes {
+    /// The passes' milliseconds, added up.
+    pub fn by_stage(&self) -> ByStage<f64> {
+        let mut ms = ByStage::default();
+        for span in &self.spans {
+            *ms.of(span.stage) += (span.end_ns - span.begin_ns) as f64 / 1e6;
+        }
+        ms
+    }
+}

@@ -22,7 +22,7 @@ mod tokens;
 
 pub use globals::Global;
 
-use crate::asset::Digest;
+use crate::asset::{Asset, Digest, File};
 
 /// The text of a custom material or backdrop.
 #[derive(Clone, Debug, PartialEq)]
@@ -99,6 +99,16 @@ impl Shader {
     /// The globals whose change can change what it draws.
     pub fn globals(&self) -> impl Iterator<Item = &str> {
         self.reads.iter().map(String::as_str)
+    }
+}
+
+impl Asset for Shader {
+    fn decode(file: &File) -> anyhow::Result<Self> {
+        Ok(Self::new(file.path(), file.text()?)?)
+    }
+
+    fn same_as(&self, other: &Self) -> bool {
+        self.digest == other.digest
     }
 }
 
