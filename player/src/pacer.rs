@@ -63,6 +63,8 @@ pub struct Pacer {
     last: Option<f64>,
     /// The earliest time that the frame-rate cap allows another frame.
     allowed: f64,
+    /// Whether the display has proved faster than the cap, so that a timer must set the pace.
+    outruns_cap: bool,
     outcome: Outcome,
     quiet: u32,
     /// How many frames in a row have left something for the next.
@@ -117,15 +119,20 @@ impl Pacer {
         let is_unfinished = outcome.deadline.is_some_and(|wait| wait <= 0.0);
         self.follow_ups = if is_unfinished { self.follow_ups.saturating_add(1) } else { 0 };
         self.woken |= (1..=FOLLOW_UPS).contains(&self.follow_ups);
+        self.follow_cap(outcome.max_rate);
         self.outcome = outcome;
-        self.allowed = match (outcome.max_rate, self.last) {
-            // Counting from the last slot, and not from a late frame, keeps the average at the cap.
-            (Some(rate), Some(last)) if last - self.allowed < 1.0 / rate => {
-                self.allowed.min(last + NEAR) + 1.0 / rate
-            }
-            (Some(rate), Some(last)) => last + 1.0 / rate,
-            _ => f64::NEG_INFINITY,
-        };
+    }
+
+    fn follow_cap(&mut self, max_rate: Option<f64>) {
+        if max_rate != self.outcome.max_rate {
+            (self.allowed, self.outruns_cap) = (0.0, false);
+        }
+        let (Some(rate), Some(last)) = (max_rate, self.last) else { return };
+        let (period, early) = (rate.recip(), self.allowed - last);
+        self.outruns_cap |= early > NEAR && !self.is_resting();
+        // A timer is always a little late. Counting from its slot, and not from the frame, keeps the rate.
+        let keeps_slot = early > 0.0 || (self.outruns_cap && early > -period);
+        self.allowed = if keeps_slot { self.allowed.min(last + period) } else { last } + period;
     }
 
     /// When the next frame should run. Ask again after anything that the pacer is told.
@@ -136,7 +143,7 @@ impl Pacer {
         }
         let Some(last) = self.last else { return Next::Frame };
         if !self.is_resting() {
-            return if self.allowed > last + NEAR { Next::At(self.allowed) } else { Next::Frame };
+            return if self.outruns_cap { Next::At(self.allowed) } else { Next::Frame };
         }
         if self.woken {
             return at_once;

@@ -28,7 +28,7 @@ impl clap::Args for Options {
         let flags = FLAGS.iter().map(|&(name, value_name, help)| {
             let flag = Arg::new(name).long(name).help(help);
             match value_name {
-                None => flag.num_args(0).default_missing_value("true"),
+                None => flag.action(ArgAction::Set).num_args(0).default_missing_value("true"),
                 Some(value_name) => flag.value_name(value_name).value_parser(move |value: &str| {
                     let checked = Self::default().set(name, value);
                     checked.map(|()| value.to_owned()).map_err(|error| error.root_cause().to_string())
