@@ -45,6 +45,8 @@ mod readout;
 pub mod report;
 pub mod runtime;
 pub mod save;
+#[cfg(feature = "viewer")]
+pub mod viewer;
 
 #[cfg(not(target_arch = "wasm32"))]
 mod native;

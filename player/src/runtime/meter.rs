@@ -2,6 +2,7 @@
 
 use becalm_ecs::prelude::*;
 use becalm_render_graph::{ByStage, GpuTimes as GpuSpans, RenderStats, Stage};
+use becalm_systems::animation::Characters;
 use becalm_systems::frame::Frame;
 use becalm_systems::picture::Awake;
 
@@ -82,6 +83,7 @@ impl Meter {
     ) -> Report {
         let last = graphics.map(|_| if self.drew_last { self.last_picture } else { RenderStats::default() });
         let draws = |count: fn(ByStage<u32>) -> u32| last.map(|stats| count(stats.draws));
+        let poses = world.resource::<Characters>().counts();
         let [shadow, main, post] = self.gpu.each_ref().map(Samples::median);
         let awake = world.resource::<Awake>();
         let top = awake.top(TOP_CAUSES).into_iter();
@@ -91,7 +93,7 @@ impl Meter {
         let system_ms = |index: usize| self.systems.get(index).and_then(Samples::median);
         Report {
             frames: self.frames,
-            skinned: Skinned::default(),
+            skinned: Skinned { drawn: poses.drawn, skipped: poses.skipped, held: poses.held },
             draws: Draws {
                 shadow: draws(|draws| draws.shadow),
                 main: draws(|draws| draws.main),
