@@ -5,6 +5,7 @@ use becalm_ecs::prelude::*;
 use glam::{Quat, Vec2, Vec3, Vec4};
 
 use super::{Ease, UNSEEN_STEP};
+use crate::animation::{Joints, NameOrIndex, Pieces, Space};
 use crate::color::Color;
 use crate::scene::{ModelRenderer, Transform};
 
@@ -93,6 +94,29 @@ impl Tween {
     /// Changes the [`ModelRenderer`]'s tint.
     pub fn tint_to(self, tint: Color, seconds: f64, ease: Ease) -> Self {
         self.field_to(|renderer: &mut ModelRenderer| &mut renderer.tint, tint, seconds, ease)
+    }
+
+    /// Moves and turns one of the entity's [`Pieces`], as [`Piece::place`](crate::animation::Piece::place) would.
+    ///
+    /// It starts where the piece was placed in that space. Failing that, it starts where [`Joints`] finds it,
+    /// which needs a loaded model, and the world's or the model's space.
+    pub fn piece_to(
+        self,
+        piece: impl Into<NameOrIndex>,
+        space: Space,
+        target: Transform,
+        seconds: f64,
+        ease: Ease,
+    ) -> Self {
+        let (piece, mut glide, mut start) = (piece.into(), glide(target), None);
+        self.step(seconds, ease, move |world, entity, progress| {
+            let start = match start {
+                Some(known) => known,
+                None => *start.insert(find_piece(world, entity, &piece, space)?),
+            };
+            world.get_mut::<Pieces>(entity)?.piece(piece.clone()).place(space, glide(start, progress));
+            Ok(())
+        })
     }
 
     /// Changes a field of any component: `.field_to(|light: &mut PointLight| &mut light.range, 8.0, 1.0, Ease::Out)`.
@@ -209,13 +233,29 @@ impl Tween {
     }
 }
 
+fn find_piece(world: &mut World, entity: Entity, piece: &NameOrIndex, space: Space) -> Result<Transform> {
+    let set = world.get::<Pieces>(entity)?.get(piece.clone());
+    if let (Some(position), Some(rotation)) = (set.position(), set.rotation())
+        && [position.0, rotation.0] == [space; 2]
+    {
+        return Ok(Transform::from_translation(position.1).with_rotation(rotation.1));
+    }
+    let piece = piece.clone();
+    let found = world.run(move |joints: Joints| match space {
+        Space::World => joints.in_world(entity, piece.clone()),
+        Space::Model => joints.in_model(entity, piece.clone()),
+        Space::Parent => bail!("to tween piece {piece} in its parent's space, place it there first"),
+    });
+    Ok(found??.into())
+}
+
 fn checked(seconds: f64) -> f64 {
     assert!(seconds.is_finite() && seconds >= 0.0, "a tween's step needs 0 seconds or more, not {seconds}");
     seconds
 }
 
 /// Gives the value at some progress, on the way to `target` from the first value that it is shown.
-pub(super) fn glide<V: Lerp>(target: V) -> impl FnMut(V, f32) -> V {
+fn glide<V: Lerp>(target: V) -> impl FnMut(V, f32) -> V {
     let mut start = None;
     move |current, progress| match *start.get_or_insert(current) {
         start if progress == 0.0 => start,

@@ -73,3 +73,24 @@ fn tweening_a_missing_component_fails_once_and_names_it() {
     assert!(error.contains("Ghost") && error.contains("ModelRenderer"), "{error}");
     assert!(game.try_step(0.1).is_ok());
 }
+
+#[test]
+fn a_piece_glides_from_where_it_rests_and_back_from_where_it_was_left() {
+    let mut game = Game::new();
+    let mut builder = ModelBuilder::new("Box");
+    let lid = builder.joint("Lid", None, Vec3::X);
+    let model = builder.add(lid, Shape::cube(0.2).at(Vec3::X)).build().unwrap();
+    let model = game.world.resource_mut::<Assets>().add(model);
+    let entity =
+        game.world.spawn((ModelRenderer::new(model), Transform::from_xyz(1.0, 0.0, 0.0), Pieces::default()));
+    game.step(0.1);
+    let to = |tween: Tween, x| {
+        tween.piece_to("Lid", Space::World, Transform::from_xyz(x, 0.0, 0.0), 1.0, Ease::Linear)
+    };
+    game.world.insert(entity, (to(to(Tween::new(), 4.0), 0.0),)).unwrap();
+    let places = [0.0, 0.5, 1.25].map(|step| {
+        game.step(step);
+        game.world.run(move |joints: Joints| joints.position(entity, "Lid")).unwrap().unwrap().x
+    });
+    assert!(Vec3::from(places).abs_diff_eq(vec3(2.0, 3.0, 1.0), 1e-4), "{places:?}");
+}
