@@ -1,7 +1,11 @@
-//! What tests and benchmarks need from outside the repository.
+//! What the tests of every crate need: the public data, a way to skip, and the warnings given.
+
+mod warnings;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+
+pub use warnings::warnings;
 
 /// A file or folder of the public test data beside the repository, or `None` after [`skip`].
 pub fn shared(path: &str) -> Option<PathBuf> {
