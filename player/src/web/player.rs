@@ -11,6 +11,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::OffscreenCanvas;
 
 use super::{console, js};
+use crate::Options;
 use crate::host::{HostCommand, HostEvent};
 use crate::pacer::Next;
 use crate::runtime::Runtime;
@@ -46,8 +47,10 @@ impl Player {
     pub fn attach(&self, canvas: OffscreenCanvas) -> Promise {
         let runtime = self.runtime.clone();
         wasm_bindgen_futures::future_to_promise(async move {
-            let (gpu, surface) = open_gpu(canvas).await.map_err(|error| format!("{error:#}"))?;
-            runtime.borrow_mut().set_gpu(gpu, Some(surface));
+            if !runtime.borrow().world().resource::<Options>().no_gpu {
+                let (gpu, surface) = open_gpu(canvas).await.map_err(|error| format!("{error:#}"))?;
+                runtime.borrow_mut().set_gpu(gpu, Some(surface));
+            }
             Ok(JsValue::UNDEFINED)
         })
     }

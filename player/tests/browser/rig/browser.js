@@ -62,6 +62,7 @@ export function browserTest(name, body) {
  * @property {Record<string, string | number>} [flags] For the hash.
  * @property {keyof typeof GPUS} [gpu]
  * @property {boolean} [isolated]
+ * @property {boolean} [spy]
  * @property {import("./server.js").Hosting["answer"]} [answer]
  * @property {import("playwright-core").BrowserContextOptions} [context]
  * @property {() => void} [init] Runs in the page before its own scripts.

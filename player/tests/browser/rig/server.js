@@ -13,16 +13,17 @@ const SPY = new URL("./spy.js", import.meta.url);
  * @typedef {object} Hosting
  * @property {Record<string, string>} folders By the path that each is served under, such as `/games/one/`.
  * @property {boolean} [isolated] Whether it sends the isolation headers. By default it does.
+ * @property {boolean} [spy] Whether the frame's worker runs spy.js before its own code. By default it does.
  * @property {(request: import("node:http").IncomingMessage, response: import("node:http").ServerResponse) => unknown} [answer]
  *   Sees each request first, and returns something truthy if it has taken it.
  */
 
 /**
- * Serves folders until the test ends. The frame's worker gets the spy put before its own code.
+ * Serves folders until the test ends.
  * @param {Pick<import("node:test").TestContext, "after">} t
  * @param {Hosting} hosting
  */
-export async function staticServer(t, { folders, isolated = true, answer }) {
+export async function staticServer(t, { folders, isolated = true, spy = true, answer }) {
   /** @type {string[]} Every path that was asked for. */
   const requests = [];
   const server = createServer(async (request, response) => {
@@ -35,7 +36,7 @@ export async function staticServer(t, { folders, isolated = true, answer }) {
     const content = file && (await readFile(file).catch(() => null));
     if (!content) return response.writeHead(404).end();
     response.writeHead(200, { "Content-Type": TYPES[extname(path)] ?? "application/octet-stream" });
-    response.end(path.endsWith("/worker/frame.js") ? `import "./spy.js";\n${content}` : content);
+    response.end(spy && path.endsWith("/worker/frame.js") ? `import "./spy.js";\n${content}` : content);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => (server.close(), server.closeAllConnections()));

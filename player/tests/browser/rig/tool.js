@@ -25,9 +25,9 @@ let tool = process.env.BECALM;
 /** The path of the command, which is built the first time. */
 export function becalm() {
   if (!tool) {
-    const args = ["build", "--package", "becalm-cli", "--message-format", "json-render-diagnostics"];
+    const args = ["build", "--package", "becalm-cli", "--bins", "--examples", "--message-format", "json-render-diagnostics"];
     const lines = execFileSync("cargo", args, { cwd: root, stdio: ["ignore", "pipe", "inherit"], maxBuffer: 1 << 26 });
-    tool = String(lines).trim().split("\n").map((line) => JSON.parse(line).executable).findLast(Boolean);
+    tool = String(lines).trim().split("\n").map(JSON.parse).find(({ target }) => target?.kind[0] === "bin").executable;
   }
   return tool;
 }

@@ -1,0 +1,49 @@
+// What a still page costs, beside a page with only an empty 100 ms timer: `npm run bench`. Linux only.
+//
+// The cost is the time on a core of every thread of the page's process, as the median of several windows.
+
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { closeBrowsers } from "./rig/browser.js";
+import { GAME, becalm, open, root, threadTimes } from "./rig/index.js";
+
+const WINDOWS = 7;
+const WINDOW_MS = 4000;
+
+const site = join(root, "target/browser/optimised");
+execFileSync(becalm(), ["build", ...GAME.args, "--variant", "webgpu-threads", "--out", site], { stdio: "inherit" });
+
+const TIMER = "<script>(function tick() { setTimeout(tick, 100); })()</script>";
+const timerPage = (_, response) => response.writeHead(200, { "Content-Type": "text/html" }).end(TIMER);
+const PAGES = {
+  "an empty 100 ms timer": { answer: timerPage, wait: false },
+  "a still scene": { site, spy: false },
+  "a still scene that ticks only for deadlines": { site, spy: false, flags: { scene: "deadlines" } },
+};
+
+/** Per cent of one core. */
+async function cost(visit) {
+  const endings = [];
+  const tab = await open({ after: (ending) => endings.push(ending) }, visit);
+  // Start-up's compiling and garbage collection go on for a while.
+  await sleep(20_000);
+  const shares = [];
+  while (shares.length < WINDOWS) {
+    const [before, start] = [await threadTimes(tab), performance.now()];
+    await sleep(WINDOW_MS);
+    const after = [...(await threadTimes(tab))];
+    const ns = after.reduce((sum, [id, { ns }]) => sum + ns - (before.get(id)?.ns ?? 0), 0);
+    shares.push(ns / 1e4 / (performance.now() - start));
+  }
+  for (const ending of endings) await ending();
+  await closeBrowsers();
+  return shares.sort((a, b) => a - b)[WINDOWS >> 1];
+}
+
+let timer;
+for (const [name, visit] of Object.entries(PAGES)) {
+  const share = await cost(visit);
+  timer ??= share;
+  console.log(`${share.toFixed(3)}% of a core, ${(share / timer).toFixed(2)}× the timer: ${name}`);
+}
