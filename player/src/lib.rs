@@ -32,6 +32,9 @@
 //!
 //! On the desktop, `Harness` steps a game in a test.
 
+// A page has no standard streams but those that it captures. Its builds may use unstable features.
+#![cfg_attr(target_arch = "wasm32", feature(internal_output_capture), allow(internal_features))]
+
 mod app;
 pub mod audio;
 pub mod host;
