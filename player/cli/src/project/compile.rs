@@ -102,7 +102,15 @@ enum CargoMessage {
 #[derive(Deserialize)]
 struct Diagnostic {
     level: String,
+    message: String,
     rendered: String,
+}
+
+impl Diagnostic {
+    /// Every threaded build gets a warning that atomics are unstable, which a game can do nothing about.
+    fn is_routine(&self) -> bool {
+        self.message.ends_with("`-Ctarget-feature`: `atomics`") || self.message.ends_with(" emitted")
+    }
 }
 
 /// Runs cargo to its end, and returns the wasm file that it made.
@@ -117,7 +125,9 @@ fn run_cargo(mut command: Command, progress: &Progress, doing: &(dyn Fn(&str) + 
             match serde_json::from_str(&line) {
                 Ok(CargoMessage::CompilerArtifact { executable: Some(path) }) => wasm = Some(path),
                 Ok(CargoMessage::CompilerMessage { message }) if message.level == "warning" => {
-                    progress.print(&message.rendered);
+                    if !message.is_routine() {
+                        progress.print(&message.rendered);
+                    }
                 }
                 Ok(CargoMessage::CompilerMessage { message }) => errors += &message.rendered,
                 Ok(_) => {}

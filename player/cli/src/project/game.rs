@@ -34,12 +34,14 @@ pub struct Game {
     pub dir: PathBuf,
     /// Its files. The folder need not exist.
     pub assets: PathBuf,
+    /// The folder that holds its own code alone. An example of one file has none.
+    pub source: Option<PathBuf>,
     /// The `page` folder of the engine that it depends on.
     pub page: PathBuf,
     /// The root of its workspace.
     pub workspace: PathBuf,
     /// The folders of the local packages that it is built from.
-    pub sources: Vec<PathBuf>,
+    pub packages: Vec<PathBuf>,
     /// Cargo's target folder.
     pub target_dir: PathBuf,
     /// The arguments that make cargo build it.
@@ -74,13 +76,15 @@ impl Game {
             Some(assets) => bail!("`{}` is not a folder", assets.display()),
             None => package.dir().join("assets"),
         };
+        let source = target.src_path.parent().filter(|_| target.src_path.ends_with("main.rs"));
         let dependency = package.dependencies.iter().find(|dependency| dependency.name == "becalm");
         Ok(Self {
             name: target.name.clone(),
             dir: package.dir().to_owned(),
             assets,
+            source: source.filter(|source| *source != package.dir()).map(Path::to_owned),
             page: engine.dir().join("page"),
-            sources: needed.iter().filter(|it| it.source.is_none()).map(|it| it.dir().to_owned()).collect(),
+            packages: needed.iter().filter(|it| it.source.is_none()).map(|it| it.dir().to_owned()).collect(),
             selection,
             engine_name: dependency.and_then(|it| it.rename.clone()).unwrap_or_else(|| "becalm".into()),
             workspace: metadata.workspace_root.clone(),
@@ -132,6 +136,7 @@ struct Dependency {
 struct Target {
     name: String,
     kind: Vec<String>,
+    src_path: PathBuf,
     #[serde(default, rename = "required-features")]
     required_features: Vec<String>,
 }

@@ -28,12 +28,12 @@ pub fn start(game: &Game, live: Live) -> Result<RecommendedWatcher> {
         watcher.watch(folder, mode).with_context(|| format!("cannot watch `{}`", folder.display()))
     };
     watch(&game.workspace, RecursiveMode::NonRecursive)?;
-    for folder in game.sources.iter().chain([&game.assets]).filter(|folder| folder.is_dir()) {
+    for folder in game.packages.iter().chain([&game.assets]).filter(|folder| folder.is_dir()) {
         watch(folder, RecursiveMode::Recursive)?;
     }
 
     let (assets, target_dir) = (game.assets.clone(), game.target_dir.clone());
-    let sources = game.sources.clone();
+    let packages = game.packages.clone();
     std::thread::spawn(move || {
         while let Ok(first) = edited.recv() {
             let rest = std::iter::from_fn(|| edited.recv_timeout(SETTLE).ok());
@@ -42,7 +42,7 @@ pub fn start(game: &Game, live: Live) -> Result<RecommendedWatcher> {
             for name in names.filter(|name| public_file(&assets, name).is_ok()) {
                 live.asset_changed(name);
             }
-            if paths.iter().any(|path| !path.starts_with(&target_dir) && is_source(path, &sources)) {
+            if paths.iter().any(|path| !path.starts_with(&target_dir) && is_source(path, &packages)) {
                 live.source_changed();
             }
         }
