@@ -7,6 +7,7 @@ use super::awake::{Awake, Subject};
 use super::changes::Reason;
 use super::lights::Lamp;
 use super::stage::Stage;
+use crate::animation::{Animator, AttachedTo, Morphs, Pieces};
 use crate::asset::Assets;
 use crate::frame::{Frame, Post, Sky};
 use crate::scene::{
@@ -26,6 +27,7 @@ pub(super) enum Part {
     Animator,
     Pieces,
     Morphs,
+    AttachedTo,
     Camera,
     Sun,
     PointLight,
@@ -144,6 +146,8 @@ system_param! {
     pub struct Witnesses<'w> {
         places: (Touched<'w, Transform>, Touched<'w, Parent>, Touched<'w, Inactive>),
         renderers: Touched<'w, ModelRenderer>,
+        poses: (Touched<'w, Animator>, Touched<'w, Pieces>, Touched<'w, Morphs>, Touched<'w, AttachedTo>),
+        riders: Query<'w, &'static AttachedTo>,
         props: (Touched<'w, Camera>, Touched<'w, Sun>, Touched<'w, PointLight>, Touched<'w, SpotLight>),
         sizes: (Res<'w, Canvas>, Res<'w, Quality>),
         looks: (Res<'w, Assets>, Res<'w, Environment>, Res<'w, Sky>, Res<'w, Post>),
@@ -154,9 +158,15 @@ system_param! {
 impl Witnesses<'_> {
     /// The part that was really touched, where a finding could not tell it from its like.
     fn refine(&self, part: Part, entity: Entity) -> Part {
-        let (_, parents, toggled) = &self.places;
+        let (transforms, parents, toggled) = &self.places;
+        let (_, pieces, morphs, _) = &self.poses;
         match part {
             Part::Transform if parents.contains(entity) => Part::Parent,
+            Part::Transform if self.riders.contains(entity) && !transforms.contains(entity) => {
+                Part::AttachedTo
+            }
+            Part::Animator if pieces.contains(entity) => Part::Pieces,
+            Part::Animator if morphs.contains(entity) => Part::Morphs,
             Part::Camera | Part::Sun | Part::PointLight | Part::SpotLight if toggled.contains(entity) => {
                 Part::Active
             }
@@ -167,6 +177,7 @@ impl Witnesses<'_> {
     /// Shows `tell` the systems that touched a subject.
     fn testify(&self, subject: &Subject, tell: &mut dyn FnMut(&mut dyn Iterator<Item = &'static str>)) {
         let (transforms, parents, toggled) = &self.places;
+        let (animators, pieces, morphs, attached) = &self.poses;
         let (cameras, suns, points, spots) = &self.props;
         let (canvas, quality) = &self.sizes;
         let (assets, environment, sky, post) = &self.looks;
@@ -176,6 +187,10 @@ impl Witnesses<'_> {
             (Part::Parent, Some(entity)) => tell(&mut parents.by(entity)),
             (Part::Active, Some(entity)) => tell(&mut toggled.by(entity)),
             (Part::ModelRenderer, Some(entity)) => tell(&mut self.renderers.by(entity)),
+            (Part::Animator, Some(entity)) => tell(&mut animators.by(entity)),
+            (Part::Pieces, Some(entity)) => tell(&mut pieces.by(entity)),
+            (Part::Morphs, Some(entity)) => tell(&mut morphs.by(entity)),
+            (Part::AttachedTo, Some(entity)) => tell(&mut attached.by(entity)),
             (Part::Camera, Some(entity)) => tell(&mut cameras.by(entity)),
             (Part::Sun, Some(entity)) => tell(&mut suns.by(entity)),
             (Part::PointLight, Some(entity)) => tell(&mut points.by(entity)),

@@ -15,6 +15,8 @@ const OVERLAP_FROM: f32 = 0.85;
 const RATIO_SHARE: f32 = 0.8;
 /// The first cascade reaches at least this share of the shadow distance, wherever the near plane is.
 const LEAST_REACH: f32 = 0.004;
+/// How far towards the sun casters keep their true depth, in metres. Any beyond are pressed flat, and still cast.
+const CASTER_DEPTH: f32 = 500.0;
 
 /// The cascades for light along `direction`, nearest first, with maps of `side` texels.
 pub(super) fn fit(
@@ -68,7 +70,7 @@ fn cascade(
     let center = sun_from_world * (viewpoint.position() + viewpoint.forward() * depth);
     let center = (center / texel).round() * texel;
 
-    let towards_sun = half + quality.caster_distance.max(0.0);
+    let towards_sun = half + CASTER_DEPTH;
     let eye = Eye {
         view_from_world: Mat4::from_rotation_translation(sun_from_world, -center),
         clip_from_view: directx::orthographic(-half, half, -half, half, half, -towards_sun),

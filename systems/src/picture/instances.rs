@@ -42,6 +42,7 @@ pub struct Instances {
     /// Claims on kinds that end with this frame.
     pub(super) retired: Vec<KindId>,
     version: u64,
+    sight_version: u64,
     by_entity: Vec<Option<Slot>>,
     free: Vec<Slot>,
     added: Vec<Slot>,
@@ -102,6 +103,11 @@ impl Instances {
     /// Rises when an instance comes, goes, moves, is shown or hidden, or gets other bounds.
     pub fn version(&self) -> u64 {
         self.version
+    }
+
+    /// Rises when [`is_seen`](Self::is_seen) changes for any instance.
+    pub fn sight_version(&self) -> u64 {
+        self.sight_version
     }
 
     /// More than any slot's index.
@@ -292,6 +298,7 @@ impl Instances {
         }
         self.changes.redraw(altered, reason, || body.entity);
         self.changes.relist |= altered;
+        self.sight_version += u64::from(old.views.is_empty() != sight.views.is_empty());
         if old.views.is_empty() {
             self.to_upload.push(slot);
         }

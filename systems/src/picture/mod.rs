@@ -64,7 +64,7 @@ pub fn plugin(app: &mut impl Setup) {
     app.init_resource::<Overlay>().init_resource::<Frame>();
     app.init_resource::<blame::Findings>().init_resource::<Awake>();
     app.add_plugin(asset::plugin).add_plugin(scene::plugin).add_plugin(animation::plugin);
-    app.add_fixed_system(transforms::note_step_start.run_if(any_interpolated));
+    app.add_fixed_system(transforms::note_step_start.passive());
     let systems = (
         track_instances,
         animation::animation_clock,
@@ -80,9 +80,4 @@ pub fn plugin(app: &mut impl Setup) {
     );
     app.add_system(systems.chain().in_phase(Phase::Picture));
     app.add_plugin(crate::effects::plugin);
-}
-
-/// Without this, a game with no fixed systems of its own would be woken for fixed steps.
-fn any_interpolated(smoothed: Query<&Interpolated>) -> bool {
-    !smoothed.is_empty()
 }

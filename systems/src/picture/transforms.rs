@@ -20,14 +20,13 @@ pub struct Generations {
 struct Placement {
     world: Affine3A,
     entity: Entity,
-    mover: Entity,
     /// Whether it is between two fixed steps, and so moves next frame too.
     glides: bool,
 }
 
 impl Placement {
-    fn new(entity: Entity, mover: Entity) -> Self {
-        Self { world: Affine3A::IDENTITY, entity, mover, glides: false }
+    fn new(entity: Entity) -> Self {
+        Self { world: Affine3A::IDENTITY, entity, glides: false }
     }
 }
 
@@ -78,7 +77,7 @@ pub fn transforms(
         depth = if next.is_empty() { waiting[0].0 } else { depth + 1 };
         current.append(next);
         let own = waiting.split_off(..waiting.partition_point(|(at, _)| *at == depth)).unwrap_or_default();
-        current.extend(own.iter().map(|(_, entity)| Placement::new(*entity, *entity)));
+        current.extend(own.iter().map(|(_, entity)| Placement::new(*entity)));
 
         parallel.for_each(current, |placement| {
             let (transform, interpolated) = locals.find(placement.entity).unwrap_or_default();
@@ -89,7 +88,7 @@ pub fn transforms(
             placement.glides = glide_start(transform, interpolated).is_some();
         });
 
-        for &Placement { world, entity, mover, glides } in &*current {
+        for &Placement { world, entity, glides } in &*current {
             if glides {
                 worlds.restless.push(entity);
             }
@@ -102,14 +101,16 @@ pub fn transforms(
                 tracing::warn!("the Transform of {name} is not a finite number, so it is not drawn");
             }
             worlds.worlds[id] = world;
-            (worlds.links[id].mover, worlds.links[id].moved) = (Some(mover), worlds.run);
+            let parent = worlds.links[id].parent.map(|parent| &worlds.links[parent.id() as usize]);
+            let carrier = parent.filter(|parent| parent.moved == worlds.run).and_then(|parent| parent.mover);
+            (worlds.links[id].mover, worlds.links[id].moved) = (carrier.or(Some(entity)), worlds.run);
             worlds.moved.push(entity);
             if let Some(slot) = instances.slot_of(entity) {
                 instances.place(slot, world);
             }
             if worlds.links[id].is_parent {
                 let children = hierarchy.children(entity).filter(|child| worlds.queue(*child));
-                next.extend(children.map(|child| Placement::new(child, mover)));
+                next.extend(children.map(Placement::new));
             }
         }
     }

@@ -27,7 +27,7 @@ pub struct WorldTransforms {
 pub(super) struct Link {
     pub entity: Option<Entity>,
     pub parent: Option<Entity>,
-    /// Itself, or the ancestor that carried it along, when it last moved.
+    /// Itself, or the highest ancestor that carried it along, when it last moved.
     pub mover: Option<Entity>,
     pub depth: u32,
     /// Whether it has ever had a child.

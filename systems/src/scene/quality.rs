@@ -17,8 +17,6 @@ pub struct Quality {
     pub cascade_size: u32,
     /// How far from the camera the sun's shadows fall, in metres.
     pub shadow_distance: f32,
-    /// How far towards the sun a thing may be and still cast a shadow into view, in metres.
-    pub caster_distance: f32,
     /// The side of a spot light's shadow map, in texels.
     pub spot_size: u32,
     /// How far a level of detail may stray from the full mesh, in pixels or shadow texels. 0 turns levels off.
@@ -36,7 +34,6 @@ impl Default for Quality {
             cascades: 4,
             cascade_size: 2048,
             shadow_distance: 80.0,
-            caster_distance: 500.0,
             spot_size: 1024,
             detail_error: 1.0,
             max_render_pixels: None,
