@@ -140,22 +140,26 @@ impl Source {
             let inside = self.nodes.iter().fold(below, |node, _| self.nodes[node].parent.unwrap_or(node));
             anyhow::bail!("{} is its own ancestor: the nodes form a cycle", self.node_label(inside));
         }
-        let mut seen = BTreeSet::new();
-        for &root in &self.roots {
-            let node = find(&self.nodes, "node", root).context("the scene")?;
-            ensure!(
-                node.parent.is_none(),
-                "the scene starts at {}, which has a parent",
-                self.node_label(root)
-            );
-            ensure!(seen.insert(root), "the scene lists {} twice", self.node_label(root));
+        for (index, scene) in self.scenes.iter().enumerate() {
+            self.check_roots(&scene.roots).with_context(|| label("scene", index, &scene.name))?;
         }
+        self.check_roots(&self.roots).context("the scene")?;
         match self.rest_transforms().iter().position(|transform| !transform.is_finite()) {
             Some(node) => {
                 anyhow::bail!("{} lies at infinity, with its parents' transforms", self.node_label(node))
             }
             None => Ok(()),
         }
+    }
+
+    fn check_roots(&self, roots: &[usize]) -> Result<()> {
+        let mut seen = BTreeSet::new();
+        for &root in roots {
+            let node = find(&self.nodes, "node", root)?;
+            ensure!(node.parent.is_none(), "it starts at {}, which has a parent", self.node_label(root));
+            ensure!(seen.insert(root), "it lists {} twice", self.node_label(root));
+        }
+        Ok(())
     }
 
     fn check_channel(&self, channel: &Channel) -> Result<()> {

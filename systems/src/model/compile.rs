@@ -71,7 +71,7 @@ impl Model {
             .into_iter()
             .filter_map(|node| Some((node, &source.meshes[source.nodes[node].mesh?])))
             .collect();
-        check_size(drawn.iter().flat_map(|(_, mesh)| &mesh.primitives))?;
+        check_size(0, drawn.iter().flat_map(|(_, mesh)| &mesh.primitives))?;
 
         let nodes_at_rest = source.rest_transforms();
         let mut rows =
@@ -144,9 +144,11 @@ impl Source {
     }
 }
 
-/// Refuses merged meshes past the limit. A small file can put one large mesh on very many nodes.
-pub(super) fn check_size<'a>(primitives: impl Iterator<Item = &'a Primitive>) -> Result<()> {
-    let mut bytes = 0_usize;
+/// Adds merged meshes to a count of bytes, up to the limit. A small file can put one large mesh on very many nodes.
+pub(super) fn check_size<'a>(
+    mut bytes: usize,
+    primitives: impl Iterator<Item = &'a Primitive>,
+) -> Result<usize> {
     for primitive in primitives {
         let vertex =
             size_of::<(ShapeVertex, SurfaceVertex)>() + size_of::<MorphDelta>() * primitive.morphs.len();
@@ -154,7 +156,7 @@ pub(super) fn check_size<'a>(primitives: impl Iterator<Item = &'a Primitive>) ->
         bytes = bytes.saturating_add(own);
         limits::DECODED_BYTES
             .check(bytes)
-            .context("its meshes are too large to merge; load it as a `Level`")?;
+            .context("its meshes are too large, counting each copy; a `Level` shares them")?;
     }
-    Ok(())
+    Ok(bytes)
 }

@@ -2,12 +2,16 @@
 
 mod builder;
 mod check;
+mod combine;
 mod compile;
 mod detail;
+mod fixtures;
 mod geometry;
 mod gltf;
+mod level;
 mod mannequin;
 mod merge;
+mod primitive;
 mod shape;
 pub mod source;
 
@@ -18,13 +22,18 @@ use anyhow::Result;
 use crate::animation::Rig;
 use crate::asset::{Asset, Assets, File, Handle, Material, Mesh};
 pub use builder::{ClipBuilder, JointId, ModelBuilder};
+pub use combine::{Combined, combine};
+pub use fixtures::{Extras, Fixtures, Light};
+pub use level::{Level, LevelOpened, LevelRoot, open_levels, plugin};
 pub use mannequin::{mannequin, mannequin_builder};
 pub use shape::Shape;
 use source::Source;
 
 /// What gameplay names every day.
 pub mod prelude {
-    pub use super::{ClipBuilder, JointId, Model, ModelBuilder, Shape, mannequin};
+    pub use super::{
+        ClipBuilder, Extras, JointId, Level, LevelOpened, LevelRoot, Model, ModelBuilder, Shape, mannequin,
+    };
 }
 
 /// Something to draw, compiled once for any number of copies.

@@ -2,8 +2,11 @@
 //!
 //! Every index is in range, nodes form a forest, and numbers are finite, once a source has been checked.
 
+use std::collections::BTreeMap;
+
 use glam::{Affine3A, Mat4, Quat, Vec3};
 
+use super::{Extras, Fixtures};
 use crate::asset::{Material, MorphDelta, Topology};
 
 /// Everything in one model file.
@@ -23,6 +26,21 @@ pub struct Source {
     pub clips: Vec<SourceClip>,
     /// What primitives look like.
     pub materials: Vec<Material>,
+    /// Every scene of the file, the one that is shown among them.
+    pub scenes: Vec<SourceScene>,
+    /// Cameras, lights and extras, by node.
+    pub fixtures: BTreeMap<usize, Fixtures>,
+}
+
+/// A choice of top nodes.
+#[derive(Clone, Debug, Default)]
+pub struct SourceScene {
+    /// May be empty, or repeat.
+    pub name: String,
+    /// Nodes with no parent.
+    pub roots: Vec<usize>,
+    /// The scene's custom properties.
+    pub extras: Option<Extras>,
 }
 
 impl Source {
@@ -60,7 +78,7 @@ impl Source {
 }
 
 /// `roots` and all below them. It keeps its own stack, as a file may nest a million deep.
-pub(super) fn depth_first(children: &[Vec<usize>], roots: &[usize]) -> Vec<usize> {
+fn depth_first(children: &[Vec<usize>], roots: &[usize]) -> Vec<usize> {
     let mut order = Vec::new();
     let mut stack: Vec<usize> = roots.iter().rev().copied().collect();
     while let Some(node) = stack.pop() {

@@ -8,6 +8,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use anyhow::{Context, Result, bail, ensure};
+use gltf::json::extensions::scene::khr_lights_punctual::Light;
 use gltf::json::{self, validation::Checked};
 use serde::Deserialize;
 use serde::de::{self, DeserializeOwned, Deserializer, SeqAccess, Visitor};
@@ -25,6 +26,8 @@ pub struct Document {
     pub animations: List<Animation>,
     pub buffers: List<json::Buffer>,
     pub buffer_views: List<json::buffer::View>,
+    pub cameras: List<json::Camera>,
+    pub extensions: Extensions,
     pub images: List<json::Image>,
     pub materials: List<json::Material>,
     pub meshes: List<json::Mesh>,
@@ -33,6 +36,18 @@ pub struct Document {
     pub scenes: List<Scene>,
     pub skins: List<json::Skin>,
     pub textures: List<json::Texture>,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Extensions {
+    #[serde(default, rename = "KHR_lights_punctual")]
+    pub punctual: Lights,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Lights {
+    #[serde(default)]
+    pub lights: List<Light>,
 }
 
 #[derive(Deserialize)]
@@ -45,6 +60,7 @@ pub struct Scene {
     pub name: Option<String>,
     #[serde(default)]
     pub nodes: Vec<usize>,
+    pub extras: json::Extras,
 }
 
 #[derive(Deserialize)]
@@ -163,7 +179,9 @@ elements! {
     Animation => "animation",
     json::Buffer => "buffer",
     json::buffer::View => "buffer view",
+    json::Camera => "camera",
     json::Image => "image",
+    Light => "light",
     json::Material => "material",
     json::Mesh => "mesh",
     json::Node => "node",

@@ -4,9 +4,11 @@ mod accessor;
 mod buffers;
 mod clip;
 mod document;
+mod fixtures;
 mod material;
 mod mesh;
 mod node;
+mod pieces;
 
 use anyhow::{Result, bail};
 
@@ -17,6 +19,8 @@ use document::Document;
 
 /// The extensions that are read in full.
 const SUPPORTED: &[&str] = &[
+    super::combine::EXTENSION,
+    "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
     "KHR_draco_mesh_compression",
@@ -55,7 +59,10 @@ impl Asset for Source {
         reader.read_nodes(&mut source)?;
         source.clips = document.animations.try_map(|animation| reader.clip(animation, &source.nodes))?;
         reader.read_materials(&mut source)?;
+        source.fixtures = fixtures::read(&document)?;
+        reader.spread_instances(&mut source)?;
         source.check()?;
+        reader.split_pieces(&mut source)?;
         Ok(source)
     }
 }

@@ -1,13 +1,22 @@
 //! Nodes, scenes and skins.
 
-use anyhow::{Result, bail};
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail, ensure};
 use glam::{Mat3, Mat4, Quat, Vec3, Vec4};
 use gltf::json;
+use serde::Deserialize;
 
 use super::Reader;
-use super::document::Element;
+use super::document::{Element, extension};
+use crate::asset::limits;
 use crate::model::check::find;
-use crate::model::source::{Node, Skin, Source};
+use crate::model::source::{Node, Skin, Source, SourceScene};
+
+#[derive(Deserialize)]
+struct Instancing {
+    attributes: BTreeMap<String, json::Index<json::Accessor>>,
+}
 
 impl Reader<'_> {
     /// Needs the source's meshes.
@@ -27,6 +36,13 @@ impl Reader<'_> {
             })?;
         }
 
+        source.scenes = document.scenes.try_map(|scene| {
+            Ok(SourceScene {
+                name: scene.name().to_owned(),
+                roots: scene.nodes.clone(),
+                extras: scene.extras.clone().map(Into::into),
+            })
+        })?;
         source.roots = match document.scene {
             None if document.scenes.is_empty() => {
                 (0..source.nodes.len()).filter(|&node| source.nodes[node].parent.is_none()).collect()
@@ -56,6 +72,48 @@ impl Reader<'_> {
         }
         let skin = node.skin.map(|skin| skin.value());
         Ok(Node { translation, rotation, scale, mesh, skin, morph_weights, ..Node::named(node.name()) })
+    }
+
+    /// Gives each copy that `EXT_mesh_gpu_instancing` lists a node of its own.
+    pub fn spread_instances(&self, source: &mut Source) -> Result<()> {
+        for parent in 0..self.document.nodes.len() {
+            self.document.nodes.with(parent, |node| {
+                let extensions = node.extensions.as_ref().map(|extensions| &extensions.others);
+                let Some(Instancing { attributes }) = extension(extensions, "EXT_mesh_gpu_instancing")?
+                else {
+                    return Ok(());
+                };
+                let read = |name: &str, width: usize| {
+                    let values = attributes.get(name).map(|&index| {
+                        self.floats(index, |numbers| {
+                            ensure!(numbers.width == width, "it is of the wrong type for {name}");
+                            Ok(numbers.values)
+                        })
+                    });
+                    values.unwrap_or(Ok(Vec::new()))
+                };
+                let (translations, rotations, scales) =
+                    (read("TRANSLATION", 3)?, read("ROTATION", 4)?, read("SCALE", 3)?);
+                let (translations, rotations, scales) =
+                    (translations.as_chunks().0, rotations.as_chunks().0, scales.as_chunks().0);
+                let count = translations.len().max(rotations.len()).max(scales.len());
+                limits::ELEMENTS.check(source.nodes.len() + count)?;
+                let Node { mesh, morph_weights, .. } = source.nodes[parent].clone();
+                self.budget.spend(count as u64, morph_weights.len() * 4)?;
+                source.nodes[parent].mesh = None;
+                source.nodes.extend((0..count).map(|copy| Node {
+                    parent: Some(parent),
+                    translation: translations.get(copy).map_or(Vec3::ZERO, |&v| Vec3::from_array(v)),
+                    rotation: rotations.get(copy).map_or(Quat::IDENTITY, |&v| unit(Vec4::from_array(v))),
+                    scale: scales.get(copy).map_or(Vec3::ONE, |&v| Vec3::from_array(v)),
+                    mesh,
+                    morph_weights: morph_weights.clone(),
+                    ..Node::named("")
+                }));
+                Ok(())
+            })?;
+        }
+        Ok(())
     }
 
     pub fn skin(&self, skin: &json::Skin) -> Result<Skin> {

@@ -74,21 +74,7 @@ impl Shape {
 
     /// Under any transform. One that mirrors keeps the outside outside.
     pub fn transformed(self, transform: Affine3A) -> Self {
-        let mirrors = transform.matrix3.determinant() < 0.0;
-        let for_normals = transform.matrix3.inverse().transpose();
-        self.each(|primitive| {
-            primitive
-                .positions
-                .iter_mut()
-                .for_each(|position| *position = transform.transform_point3(*position));
-            primitive
-                .normals
-                .iter_mut()
-                .for_each(|normal| *normal = (for_normals * *normal).normalize_or_zero());
-            if mirrors {
-                primitive.indices.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
-            }
-        })
+        self.each(|primitive| primitive.transform(transform))
     }
 
     /// All in one colour.
@@ -148,24 +134,6 @@ impl From<Shape> for Model {
 }
 
 impl Primitive {
-    /// Gives each triangle its own three vertices, with its own normal.
-    pub(super) fn facet(&mut self) {
-        fn spread<T: Copy>(values: &mut Vec<T>, indices: &[u32]) {
-            if !values.is_empty() {
-                *values = indices.iter().filter_map(|&index| values.get(index as usize).copied()).collect();
-            }
-        }
-        spread(&mut self.positions, &self.indices);
-        spread(&mut self.colors, &self.indices);
-        self.uvs.iter_mut().for_each(|set| spread(set, &self.indices));
-        self.influences.iter_mut().for_each(|set| spread(set, &self.indices));
-        self.morphs.iter_mut().for_each(|target| spread(target, &self.indices));
-        let faces = self.positions.as_chunks::<3>().0.iter();
-        self.normals = faces.flat_map(|&[a, b, c]| [(b - a).cross(c - a).normalize_or_zero(); 3]).collect();
-        self.tangents.clear();
-        self.indices = (0..self.indices.len() as u32).collect();
-    }
-
     /// Adds a vertex to a shape's surface.
     fn push(&mut self, position: Vec3, normal: Vec3, uv: [f32; 2]) {
         self.positions.push(position);
