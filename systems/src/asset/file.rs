@@ -98,8 +98,8 @@ impl File {
     /// The first call for a path fails. Pass the error on: the store then reads every side file that was asked
     /// for, all at once, and decodes again.
     pub fn side(&self, relative: &str) -> Result<&[u8]> {
-        let first = relative.split(['/', '\\']).next().unwrap_or_default();
-        if first.is_empty() || first.contains(':') {
+        // A colon begins a scheme or a drive wherever it is, as `..` could bring it to the front.
+        if relative.starts_with(['/', '\\']) || relative.contains(':') {
             bail!(
                 "`{relative}` is absolute or remote; put the file beside this one, and name it by a relative path"
             );

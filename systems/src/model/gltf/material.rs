@@ -17,7 +17,7 @@ use crate::asset::codec::Encoded;
 use crate::asset::fitting::Fitting;
 use crate::asset::{AlphaMode, File, Filter, Map, Material, Sampler, Texture, Wrap};
 use crate::color::Color;
-use crate::model::check::label;
+use crate::model::check::{find, label};
 use crate::model::source::Source;
 
 /// An image's index, and whether it is read as sRGB.
@@ -190,12 +190,9 @@ fn slot(
         let sampler =
             texture.sampler.map(|index| document.samplers.with(index.value(), sampler)).transpose()?;
         let sampler = sampler.unwrap_or_default();
-        Ok(image_of(texture, file)?.map(|image| Slot {
-            image: (image, srgb),
-            sampler,
-            uv_set: uv_set as u8,
-            transform,
-        }))
+        let image = image_of(texture, file)?;
+        image.map(|image| find(&document.images, "image", image)).transpose()?;
+        Ok(image.map(|image| Slot { image: (image, srgb), sampler, uv_set: uv_set as u8, transform }))
     })
 }
 

@@ -37,7 +37,7 @@ struct LevelEntity {
     model: Option<Handle<Model>>,
     is_animated: bool,
     /// The joint of its parent's rig that it follows.
-    joint: Option<usize>,
+    joint: Option<String>,
     fixtures: Fixtures,
 }
 
@@ -83,14 +83,12 @@ impl Level {
         for rig in rigs.cut_out(&source) {
             let mut entity = LevelEntity { transform: rig.transform, ..LevelEntity::of(&source, rig.root) };
             entity.is_animated = !rig.source.clips.is_empty();
-            let model =
-                compiler.model(rig.source, &rig.meshes).with_context(|| source.node_label(rig.root))?;
-            entity.model = Some(model);
+
             children[rig.root].clear();
             for (node, joint) in rig.attachments {
                 let mut attached = LevelEntity {
                     transform: Transform::IDENTITY,
-                    joint: Some(joint),
+                    joint: Some(rig.source.nodes[joint].name.clone()),
                     ..LevelEntity::of(&source, node)
                 };
                 if node == rig.root {
@@ -102,6 +100,8 @@ impl Level {
                 children.push(Vec::new());
                 entities.push(Some(attached));
             }
+            entity.model =
+                Some(compiler.model(rig.source, &rig.meshes).with_context(|| source.node_label(rig.root))?);
             entities[rig.root] = Some(entity);
         }
         let extras = source

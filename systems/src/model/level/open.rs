@@ -187,7 +187,7 @@ impl LevelEntity {
         give(world, entity, (!self.name.is_empty()).then(|| Name::new(&self.name)))?;
         give(world, entity, self.model.clone().map(ModelRenderer::new))?;
         give(world, entity, self.is_animated.then(Animator::default))?;
-        give(world, entity, self.joint.map(AttachedTo::joint))?;
+        give(world, entity, self.joint.as_ref().map(AttachedTo::joint))?;
         give(world, entity, self.fixtures.camera)?;
         give(world, entity, self.fixtures.extras.clone())?;
         match self.fixtures.light {

@@ -139,6 +139,7 @@ impl Rigs {
                 rigs.entry(root).and_modify(|rig| rig.source.clips.push(clip));
             }
         }
+        rigs.values_mut().for_each(CutOut::name_joints_apart);
         rigs.into_values().collect()
     }
 }
@@ -159,6 +160,18 @@ impl CutOut {
             transform.scale = glam::Vec3::ONE;
         }
         Self { root, transform, source, meshes: Vec::new(), attachments: Vec::new() }
+    }
+
+    /// An attachment finds its joint by name, so that name must be there, and only once.
+    fn name_joints_apart(&mut self) {
+        let mut uses = BTreeMap::<String, usize>::new();
+        self.source.nodes.iter().for_each(|node| *uses.entry(node.name.clone()).or_default() += 1);
+        for &(node, joint) in &self.attachments {
+            let name = &mut self.source.nodes[joint].name;
+            if name.is_empty() || uses[name] > 1 {
+                *name = format!("{name}#{node}");
+            }
+        }
     }
 }
 
