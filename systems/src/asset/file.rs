@@ -33,6 +33,12 @@ pub trait Files: Send + Sync + 'static {
     fn read(&self, path: &str, done: Box<dyn FnOnce(io::Result<Vec<u8>>) + Send>);
 }
 
+impl<F: Files + ?Sized> Files for Arc<F> {
+    fn read(&self, path: &str, done: Box<dyn FnOnce(io::Result<Vec<u8>>) + Send>) {
+        F::read(self, path, done);
+    }
+}
+
 /// A file's bytes, the side files that it names, and what the device and the game can decode.
 pub struct File {
     path: String,
@@ -114,11 +120,6 @@ impl File {
                 bail!("`{relative}` has not been read yet")
             }
         }
-    }
-
-    /// Whether no side file has been read for it yet. A decoder that warns only then, warns once.
-    pub fn is_first_try(&self) -> bool {
-        self.sides.is_empty()
     }
 
     /// Decodes it on this thread, reading any side files with `read`.

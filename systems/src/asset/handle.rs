@@ -33,6 +33,14 @@ impl<T> Handle<T> {
         Self { built: Some(Arc::new(value)), ..Self::new() }
     }
 
+    /// Whether the two are one handle, or were built from equal values.
+    pub(crate) fn was_built_like(&self, other: &Self) -> bool
+    where
+        T: PartialEq,
+    {
+        self == other || (self.built.is_some() && self.built == other.built)
+    }
+
     /// What the store's list of changes calls this asset.
     pub fn asset_id(&self) -> AssetId {
         self.ticket.id

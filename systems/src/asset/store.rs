@@ -178,8 +178,8 @@ impl Assets {
     }
 
     /// Says where files come from. The host calls it.
-    pub fn set_files(&mut self, files: Arc<dyn Files>) {
-        self.loads.files = Some(files);
+    pub fn set_files(&mut self, files: impl Files) {
+        self.loads.files = Some(Arc::new(files));
     }
 
     /// Says what the device can sample, for the loads that start from now on. The host calls it.

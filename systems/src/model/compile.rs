@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use bytemuck::{bytes_of, cast_slice};
 use glam::{Affine3A, Mat4};
 
 use super::geometry::{Binding, Geometry, Mapping};
@@ -11,7 +12,9 @@ use super::merge::merge;
 use super::source::{Primitive, Source};
 use super::{Batch, Model};
 use crate::animation::{MorphSlot, Rig, RowSource};
-use crate::asset::{AlphaMode, Handle, Material, Mesh, MorphDelta, ShapeVertex, SurfaceVertex, limits};
+use crate::asset::{
+    AlphaMode, Digest, Handle, Material, Mesh, MorphDelta, ShapeVertex, SurfaceVertex, limits,
+};
 
 /// The pose rows that vertices have asked for: one for each pair of node and inverse bind matrix.
 pub(super) struct Rows {
@@ -123,11 +126,38 @@ impl Model {
         Ok(Self {
             name: source.name.clone(),
             rig: Arc::new(Rig::compile(source, &rows.sources, &slots, &meshes)),
+            rig_digest: rig_digest(source, &rows.sources),
             batches,
             parts: drawn.iter().map(|&(node, _)| source.part_name(node).to_owned()).collect(),
             part_nodes: drawn.iter().map(|&(node, _)| node).collect(),
         })
     }
+}
+
+/// Covers all that a rig holds, but for what it measures from the meshes.
+fn rig_digest(source: &Source, rows: &[RowSource]) -> Digest {
+    let index = |index: Option<usize>| index.map_or(u64::MAX, |index| index as u64).to_le_bytes();
+    let nodes = source.nodes.iter().map(|node| {
+        let links = [index(node.parent), index(node.mesh)];
+        let (t, r, s) = (bytes_of(&node.translation), bytes_of(&node.rotation), bytes_of(&node.scale));
+        Digest::of([node.name.as_bytes(), links.as_flattened(), t, r, s, cast_slice(&node.morph_weights)])
+    });
+    let rows = rows.iter().map(|row| Digest::of([&index(Some(row.node)), bytes_of(&row.inverse_bind)]));
+    let morph_names =
+        source.meshes.iter().map(|mesh| Digest::of(mesh.morph_names.iter().map(String::as_bytes)));
+    let clips = source.clips.iter().flat_map(|clip| {
+        let channels = clip.channels.iter().map(|channel| {
+            let kind = [channel.property as u8, channel.interpolation as u8];
+            Digest::of([
+                &index(Some(channel.node))[..],
+                &kind,
+                cast_slice(&channel.times),
+                cast_slice(&channel.values),
+            ])
+        });
+        channels.chain([Digest::of([clip.name.as_bytes(), bytes_of(&clip.seconds)])])
+    });
+    nodes.chain(rows).chain(morph_names).chain(clips).collect()
 }
 
 impl Source {

@@ -1,10 +1,9 @@
 //! One primitive as the GPU takes it: packed vertices, bound to rows.
 
-use std::collections::HashMap;
-
 use anyhow::{Result, ensure};
-use bytemuck::bytes_of;
+use bytemuck::{Pod, bytes_of, cast_slice};
 use glam::{Affine2, Affine3A, Mat4, Vec2, Vec3, Vec4};
+use optimesh::indexgenerator::{Stream, generate_vertex_remap_multi};
 
 use super::compile::Rows;
 use super::source::{Primitive, Skin};
@@ -117,18 +116,21 @@ impl Geometry {
 
     /// Points the indices of equal vertices at one of them, so that it is transformed once.
     pub fn weld(&mut self) {
-        let mut first_of = HashMap::with_capacity(self.shape.len());
-        let firsts = (0..self.shape.len()).map(|vertex| {
-            let key = Digest::of(
-                [bytes_of(&self.shape[vertex]), bytes_of(&self.surface[vertex])]
-                    .into_iter()
-                    .chain(self.more_influences.iter().map(|set| bytes_of(&set[vertex])))
-                    .chain(self.morphs.iter().map(|target| bytes_of(&target[vertex]))),
-            );
-            *first_of.entry(key).or_insert(vertex as u32)
-        });
-        let firsts: Vec<u32> = firsts.collect();
-        self.indices.iter_mut().for_each(|index| *index = firsts[*index as usize]);
+        fn stream<T: Pod>(values: &[T]) -> Stream<'_> {
+            Stream { data: cast_slice(values), size: size_of::<T>(), stride: size_of::<T>() }
+        }
+        let deltas_of =
+            |vertex: usize| Digest::of(self.morphs.iter().map(|target| bytes_of(&target[vertex])));
+        let morphs: Vec<Digest> = (0..self.morphs.first().map_or(0, Vec::len)).map(deltas_of).collect();
+        let mut streams = vec![stream(&self.shape), stream(&self.surface)];
+        streams.extend(self.more_influences.iter().map(|set| stream(set)));
+        streams.extend((!morphs.is_empty()).then(|| stream(&morphs)));
+
+        let mut kinds = vec![0; self.shape.len()];
+        let mut firsts = vec![None; generate_vertex_remap_multi(&mut kinds, None, &streams)];
+        for index in &mut self.indices {
+            *index = *firsts[kinds[*index as usize] as usize].get_or_insert(*index);
+        }
     }
 }
 

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::animation::Rig;
-use crate::asset::{Asset, Assets, File, Handle, Material, Mesh};
+use crate::asset::{Asset, Assets, Digest, File, Handle, Material, Mesh};
 pub use builder::{ClipBuilder, JointId, ModelBuilder};
 pub use combine::{Combined, combine};
 pub use fixtures::{Extras, Fixtures, Light};
@@ -49,6 +49,8 @@ pub struct Model {
     pub parts: Vec<String>,
     /// The source's node for each part.
     pub part_nodes: Vec<usize>,
+    /// Identifies what `rig` was compiled from.
+    rig_digest: Digest,
 }
 
 /// The parts of a model that are drawn together.
@@ -65,6 +67,15 @@ impl Asset for Model {
     fn decode(file: &File) -> Result<Self> {
         let source = Source::decode(file)?;
         Self::compile_checked(&source, &source.materials, &mut Default::default())
+    }
+
+    fn same_as(&self, other: &Self) -> bool {
+        let same_batch = |(a, b): (&Batch, &Batch)| {
+            a.mesh.digest == b.mesh.digest && a.material.was_built_like(&b.material)
+        };
+        (self.rig_digest, &self.name, &self.parts, self.batches.len())
+            == (other.rig_digest, &other.name, &other.parts, other.batches.len())
+            && self.batches.iter().zip(&other.batches).all(same_batch)
     }
 
     fn enter_parts(&self, assets: &mut Assets) {

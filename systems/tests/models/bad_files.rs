@@ -1,5 +1,6 @@
 //! Each fault is an error that names the file and the element.
 
+use becalm_profiling::test_data::warnings;
 use becalm_systems::asset::File;
 use becalm_systems::prelude::*;
 use serde_json::{Value, json};
@@ -146,7 +147,20 @@ fn a_required_extension_is_refused_by_name_with_a_way_out() {
         &["pbrSpecularGlossiness", "gltf-transform metalrough"],
     );
     refused(&requiring("ACME_magic"), &["ACME_magic", "export it again"]);
-    with("extensionsUsed", json!(["ACME_magic"])).load::<Model>();
+}
+
+#[test]
+fn what_is_left_out_warns_once_even_with_side_files() {
+    let mut gltf = with("extensionsUsed", json!(["ACME_magic"]));
+    gltf.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["texCoord"] = 2.into();
+    gltf.json["buffers"][0]["uri"] = "a.bin".into();
+    let said = warnings(|| {
+        drop(File::new("a.gltf", gltf.text()).decode::<Model>(|_| Ok(gltf.binary.clone())).unwrap())
+    });
+    assert!(
+        matches!(&said[..], [map, extension] if map.contains("TEXCOORD_2") && extension.contains("ACME_magic")),
+        "{said:?}"
+    );
 }
 
 #[test]

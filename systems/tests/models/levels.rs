@@ -1,4 +1,5 @@
 use becalm_ecs::prelude::*;
+use becalm_profiling::test_data::warnings;
 use becalm_systems::prelude::*;
 use serde_json::json;
 
@@ -87,8 +88,19 @@ fn a_scene_or_a_subtree_opens_by_name() {
         (names(&game, root), of::<Transform>(&game, "Door").translation),
         (vec!["Door", "Keyhole"], Vec3::ZERO)
     );
-    let (game, root) = open(&yard(), |level| LevelRoot::subtree(level, "Window"));
-    assert!(names(&game, root).is_empty());
+}
+
+#[test]
+fn an_unknown_name_warns_once_with_the_right_ones() {
+    let said = warnings(|| {
+        let (mut game, root) = open(&yard(), |level| LevelRoot::subtree(level, "Window"));
+        game.frame();
+        assert!(names(&game, root).is_empty());
+    });
+    assert!(
+        matches!(&said[..], [warning] if warning.contains("`Window`") && warning.contains("`Door`")),
+        "{said:?}"
+    );
 }
 
 #[test]

@@ -186,3 +186,26 @@ fn setting_an_equal_value_is_no_change() {
     let loading = assets.load::<Material>("wall.png");
     assert_refused(assets.edit(&loading, |_| ()), &["before it has loaded"]);
 }
+
+#[test]
+fn a_model_built_again_is_a_change_only_if_it_differs() {
+    let build = |side: f32, roughness: f32, lift: f32| {
+        let mut builder = ModelBuilder::new("Box");
+        let lid = builder.joint("Lid", None, Vec3::ZERO);
+        builder.add(lid, Shape::cube(side).with_material(Material { roughness, ..Material::default() }));
+        builder.clip("Open", 0.1).shift(lid, |phase| Vec3::Y * lift * phase);
+        builder.build().unwrap()
+    };
+    for (other, differs) in [
+        (build(1.0, 1.0, 1.0), false),
+        (build(2.0, 1.0, 1.0), true),
+        (build(1.0, 0.5, 1.0), true),
+        (build(1.0, 1.0, 2.0), true),
+    ] {
+        let mut assets = Assets::default();
+        let model = assets.add(build(1.0, 1.0, 1.0));
+        let version = assets.version();
+        assets.set(&model, other);
+        assert_eq!(assets.version() > version, differs);
+    }
+}

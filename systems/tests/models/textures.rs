@@ -1,3 +1,4 @@
+use becalm_profiling::test_data::warnings;
 use becalm_systems::asset::{File, TextureFormat, TextureLimits};
 use becalm_systems::prelude::*;
 use image::ImageFormat;
@@ -91,8 +92,14 @@ fn textures_are_compressed_only_while_they_pass_the_budget_together() {
 
 #[test]
 fn with_no_encoder_for_the_device_the_largest_level_goes() {
-    let textures = three_loads(TextureLimits { etc2: true, ..TextureLimits::default() }, 255);
-    assert_eq!(textures.map(|texture| texture.size), [[130, 10], [65, 5], [130, 10]]);
+    let said = warnings(|| {
+        let textures = three_loads(TextureLimits { etc2: true, ..TextureLimits::default() }, 255);
+        assert_eq!(textures.map(|texture| texture.size), [[130, 10], [65, 5], [130, 10]]);
+    });
+    assert!(
+        matches!(&said[..], [warning] if warning.contains("wall.png") && warning.contains("65×5")),
+        "{said:?}"
+    );
 }
 
 #[test]

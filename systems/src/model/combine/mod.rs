@@ -79,6 +79,8 @@ struct Whole {
     /// It has no meshes.
     source: Source,
     pieces: Vec<usize>,
+    /// The source's materials, without their names.
+    looks: Vec<Material>,
     /// Tagged primitives in model space, by material and topology.
     groups: Vec<Vec<(u16, Primitive)>>,
     bytes: usize,
@@ -147,11 +149,11 @@ impl Whole {
 
     /// Materials that differ only in name are one.
     fn material(&mut self, material: Material) -> usize {
-        let materials = &mut self.source.materials;
-        let is_alike = |known: &Material| *known == Material { name: known.name.clone(), ..material.clone() };
-        materials.iter().position(is_alike).unwrap_or_else(|| {
-            materials.push(material);
-            materials.len() - 1
+        let look = Material { name: String::new(), ..material.clone() };
+        self.looks.iter().position(|known| *known == look).unwrap_or_else(|| {
+            self.looks.push(look);
+            self.source.materials.push(material);
+            self.looks.len() - 1
         })
     }
 

@@ -6,9 +6,10 @@
 mod nearness;
 mod seams;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use glam::{Vec3, Vec3A};
+use optimesh::indexgenerator::generate_position_remap;
 use optimesh::simplifier::{self, Attributes, SimplifyTarget, VertexData};
 
 use super::geometry::Geometry;
@@ -93,12 +94,13 @@ struct Simplifier<'a> {
 
 impl<'a> Simplifier<'a> {
     fn new(part: &'a Geometry) -> Self {
-        let mut first_at = HashMap::with_capacity(part.rest.len());
-        let twins: Vec<u32> = (part.rest.iter().zip(0..))
-            .map(|(position, vertex)| {
-                *first_at.entry((*position + 0.0).to_array().map(f32::to_bits)).or_insert(vertex)
-            })
-            .collect();
+        let mut twins = vec![0; part.rest.len()];
+        generate_position_remap(
+            &mut twins,
+            bytemuck::cast_slice(&part.rest),
+            part.rest.len(),
+            size_of::<Vec3>(),
+        );
         // Vertices that meet at rest but follow different joints will part.
         let mut rules = vec![0; twins.len()];
         for (vertex, &twin) in twins.iter().enumerate() {
@@ -127,6 +129,7 @@ impl<'a> Simplifier<'a> {
     fn coarsen(&mut self, error: f32) -> &[u32] {
         if size(&self.part.rest).length() <= error {
             self.indices.clear();
+            return &self.indices;
         }
         let mut rules = self.rules.clone();
         for aim in AIMS {

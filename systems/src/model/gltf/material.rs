@@ -27,7 +27,7 @@ type ImageUse = (usize, bool);
 struct Slot {
     image: ImageUse,
     sampler: Sampler,
-    uv_set: u8,
+    uv_set: u32,
     transform: Affine2,
 }
 
@@ -51,7 +51,12 @@ impl Reader<'_> {
         let mut maps = slots.into_iter().map(|slots| {
             slots.map(|slot| {
                 let Slot { image, sampler, uv_set, transform } = slot?;
-                Some(Map { texture: textures[&image].clone(), sampler, uv_set, transform })
+                if uv_set > 1 {
+let (path, image) = (self.file.path(), image.0);
+tracing::warn!("`{path}`: a map of image {image} is left out, as it uses TEXCOORD_{uv_set}; use set 0 or 1");
+return None;
+}
+Some(Map { texture: textures[&image].clone(), sampler, uv_set: uv_set as u8, transform })
             })
         });
         source.materials =
@@ -170,15 +175,6 @@ fn slot(
     srgb: bool,
 ) -> Result<Option<Slot>> {
     let uv_set = placing.tex_coord.unwrap_or(uv_set);
-    if uv_set > 1 {
-        if file.is_first_try() {
-            let (path, texture) = (file.path(), texture.value());
-            tracing::warn!(
-                "`{path}`: texture {texture} is left out, as it uses TEXCOORD_{uv_set}; use set 0 or 1"
-            );
-        }
-        return Ok(None);
-    }
     // The angle is counter-clockwise on the image, whose v points down.
     let transform = Affine2::from_scale_angle_translation(
         placing.scale.0.into(),
@@ -192,7 +188,7 @@ fn slot(
         let sampler = sampler.unwrap_or_default();
         let image = image_of(texture, file)?;
         image.map(|image| find(&document.images, "image", image)).transpose()?;
-        Ok(image.map(|image| Slot { image: (image, srgb), sampler, uv_set: uv_set as u8, transform }))
+        Ok(image.map(|image| Slot { image: (image, srgb), sampler, uv_set, transform }))
     })
 }
 

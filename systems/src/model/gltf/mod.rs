@@ -46,7 +46,7 @@ impl Asset for Source {
     fn decode(file: &File) -> Result<Self> {
         becalm_profiling::scope!("read glTF");
         let (document, binary) = Document::parse(file.bytes())?;
-        check_extensions(&document, file)?;
+        check_required(&document)?;
         material::ask_for_images(&document, file);
         let budget = Budget::default();
         let buffers = Buffers::read(&document, binary, file)?;
@@ -63,23 +63,30 @@ impl Asset for Source {
         reader.spread_instances(&mut source)?;
         source.check()?;
         reader.split_pieces(&mut source)?;
+
+        // Only now, as a file with side files is begun twice.
+        let ignored: Vec<&str> = unsupported(&document.extensions_used).collect();
+        if !ignored.is_empty() {
+            tracing::warn!(
+                "`{}` is shown without its optional extensions {}",
+                file.path(),
+                ignored.join(", ")
+            );
+        }
         Ok(source)
     }
 }
 
-fn check_extensions(document: &Document, file: &File) -> Result<()> {
-    let is_unknown = |name: &&String| !SUPPORTED.contains(&name.as_str());
-    if let Some(name) = document.extensions_required.iter().find(is_unknown) {
-        let fix = match name.as_str() {
-            "KHR_materials_pbrSpecularGlossiness" => "convert it with `gltf-transform metalrough IN OUT`",
-            "EXT_texture_avif" => "convert it with `gltf-transform png --formats avif IN OUT`",
-            _ => "export it again without that extension, for example by importing it into Blender",
-        };
-        bail!("it requires the extension {name}, which is not supported; {fix}");
-    }
-    let ignored: Vec<&str> = document.extensions_used.iter().filter(is_unknown).map(String::as_str).collect();
-    if !ignored.is_empty() && file.is_first_try() {
-        tracing::warn!("`{}` is shown without its optional extensions {}", file.path(), ignored.join(", "));
-    }
-    Ok(())
+fn unsupported(extensions: &[String]) -> impl Iterator<Item = &str> {
+    extensions.iter().map(String::as_str).filter(|name| !SUPPORTED.contains(name))
+}
+
+fn check_required(document: &Document) -> Result<()> {
+    let Some(name) = unsupported(&document.extensions_required).next() else { return Ok(()) };
+    let fix = match name {
+        "KHR_materials_pbrSpecularGlossiness" => "convert it with `gltf-transform metalrough IN OUT`",
+        "EXT_texture_avif" => "convert it with `gltf-transform png --formats avif IN OUT`",
+        _ => "export it again without that extension, for example by importing it into Blender",
+    };
+    bail!("it requires the extension {name}, which is not supported; {fix}")
 }
