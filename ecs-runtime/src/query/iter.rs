@@ -5,11 +5,12 @@ use std::ops::Range;
 use std::slice;
 
 use super::matches::Span;
-use super::{Columns, QueryData};
+use super::{Columns, QueryData, QueryState};
 
 /// A place in a list of spans.
 struct Cursor<'q, Q: QueryData> {
-    tables: &'q [Columns<Q>],
+    /// Read only when there is a second span.
+    tables: &'q Vec<Columns<Q>>,
     spans: slice::Iter<'q, Span>,
     /// Those of the current span, by value so that the loop keeps them in registers.
     columns: Option<Q::Columns>,
@@ -20,8 +21,24 @@ struct Cursor<'q, Q: QueryData> {
 
 impl<'q, Q: QueryData> Cursor<'q, Q> {
     #[inline]
-    fn new(tables: &'q [Columns<Q>], spans: &'q [Span], len: usize) -> Self {
-        Self { tables, spans: spans.iter(), columns: None, rows: 0..0, later: len }
+    fn new(
+        first: &Option<(Span, Columns<Q>)>,
+        tables: &'q Vec<Columns<Q>>,
+        spans: &'q [Span],
+        len: usize,
+    ) -> Self {
+        let mut spans = spans.iter();
+        spans.next();
+        match first {
+            Some((span, columns)) => Self {
+                tables,
+                spans,
+                columns: Some(columns.0.clone()),
+                rows: span.rows(),
+                later: len - span.len(),
+            },
+            None => Self { tables, spans, columns: None, rows: 0..0, later: 0 },
+        }
     }
 
     #[inline(always)]
@@ -33,7 +50,7 @@ impl<'q, Q: QueryData> Cursor<'q, Q> {
             }
             let span = *self.spans.next()?;
             self.columns = Some(self.tables[span.table as usize].0.clone());
-            self.rows = span.start as usize..span.end as usize;
+            self.rows = span.rows();
             self.later -= span.len();
             on_enter(span);
         }
@@ -50,10 +67,10 @@ pub struct QueryIter<'q, Q: QueryData>(Cursor<'q, Q>);
 
 impl<'q, Q: QueryData> QueryIter<'q, Q> {
     /// # Safety
-    /// The spans are rows of the tables, which nothing writes during `'q`.
+    /// The state is that of a live query.
     #[inline]
-    pub(super) unsafe fn new(tables: &'q [Columns<Q>], spans: &'q [Span], len: usize) -> Self {
-        Self(Cursor::new(tables, spans, len))
+    pub(super) unsafe fn new(QueryState { first, matches, tables, .. }: &'q QueryState<Q>) -> Self {
+        Self(Cursor::new(first, tables, &matches.spans, matches.len))
     }
 }
 
@@ -97,16 +114,15 @@ impl Drop for Lent<'_> {
 
 impl<'q, Q: QueryData> QueryIterMut<'q, Q> {
     /// # Safety
-    /// The spans are distinct rows of the tables, and the query has the access that it declared during `'q`.
+    /// The state is that of a live query.
     #[inline]
-    pub(super) unsafe fn new(
-        tables: &'q [Columns<Q>],
-        spans: &'q [Span],
-        len: usize,
-        lent: Option<&'q mut Vec<Span>>,
-    ) -> Self {
-        let lent = lent.map(|spans| Lent { spans, unreached: 0 });
-        Self { cursor: Cursor::new(tables, spans, len), lent, items: PhantomData }
+    pub(super) unsafe fn new(QueryState { first, matches, tables, .. }: &'q mut QueryState<Q>) -> Self {
+        let cursor = Cursor::new(first, tables, &matches.spans, matches.len);
+        let lent = matches.is_watched.then(|| {
+            matches.lent.extend(first.as_ref().map(|first| first.0));
+            Lent { spans: &mut matches.lent, unreached: cursor.rows.len() as u32 }
+        });
+        Self { cursor, lent, items: PhantomData }
     }
 }
 

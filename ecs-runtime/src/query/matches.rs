@@ -7,7 +7,7 @@ use hecs::{Archetype, Entity};
 
 use super::Shape;
 use crate::error::Error;
-use crate::world::{Author, Kind, Store, Touch, Type, Watcher};
+use crate::world::{Author, Store, Touch, Type, Watcher};
 
 const NO_TABLE: u32 = u32::MAX;
 
@@ -20,6 +20,11 @@ pub(super) struct Span {
 }
 
 impl Span {
+    #[inline]
+    pub fn rows(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         (self.end - self.start) as usize
@@ -49,18 +54,20 @@ impl TouchFilter {
     }
 }
 
-/// The part of a query's state that does not depend on its types.
+/// The part of a query's state that does not depend on its types. What every run reads comes first.
+#[repr(C)]
 pub(super) struct Matches {
-    /// What iteration visits.
-    pub spans: Vec<Span>,
-    /// The rows in `spans`.
-    pub len: usize,
-    /// The rows lent mutably in this run. It stays empty unless `is_watched`.
-    pub lent: Vec<Span>,
-    /// Someone watches a component that the query writes.
-    pub is_watched: bool,
     /// The store's layout when the tables were listed.
     pub layout: u64,
+    /// Someone watches a component that the query writes.
+    pub is_watched: bool,
+    pub has_touch_filters: bool,
+    /// The rows in `spans`.
+    pub len: usize,
+    /// What iteration visits.
+    pub spans: Vec<Span>,
+    /// The rows lent mutably in this run. It stays empty unless `is_watched`.
+    pub lent: Vec<Span>,
     filters: Vec<TouchFilter>,
     /// For each span, the rows before it.
     offsets: Vec<usize>,
@@ -86,6 +93,7 @@ impl Matches {
             len: 0,
             lent: Vec::new(),
             is_watched: false,
+            has_touch_filters: !shape.watched.is_empty(),
             layout: u64::MAX,
             filters: shape.watched.iter().map(filter).collect(),
             offsets: Vec::new(),
@@ -122,11 +130,6 @@ impl Matches {
 
     pub fn has_tables(&self) -> bool {
         !self.tables.is_empty()
-    }
-
-    #[inline]
-    pub fn has_touch_filters(&self) -> bool {
-        !self.filters.is_empty()
     }
 
     /// Narrows the spans to the touched entities, in time proportional to the touches.
@@ -183,14 +186,9 @@ impl Matches {
                     if is_optional && !archetype.has_dynamic(written.id) {
                         continue;
                     }
-                    let ids = &archetype.ids()[span.start as usize..span.end as usize];
+                    let ids = &archetype.ids()[span.rows()];
                     // SAFETY: the caller's promise.
-                    unsafe {
-                        watcher.edit(|set| {
-                            ids.iter()
-                                .for_each(|&id| set.record(entities[id as usize], Kind::Written, author));
-                        });
-                    }
+                    unsafe { watcher.edit(|set| set.record_written(ids, entities, author)) };
                 }
             }
         }

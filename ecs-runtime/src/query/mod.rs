@@ -18,7 +18,7 @@ pub(crate) use filter::Shape;
 pub use filter::{Added, Changed, MaybeSplit, QueryFilter, With, Without};
 use hecs::Entity;
 pub use iter::{QueryIter, QueryIterMut};
-use matches::{Matches, push_row};
+use matches::{Matches, Span, push_row};
 
 use crate::error::{Error, short_name};
 use crate::system::{Init, MissingResource, Param, Run};
@@ -34,9 +34,12 @@ unsafe impl<Q: QueryData> Send for Columns<Q> {}
 unsafe impl<Q: QueryData> Sync for Columns<Q> {}
 
 /// What a query keeps between runs.
+#[repr(C)]
 pub struct QueryState<Q: QueryData> {
-    tables: Vec<Columns<Q>>,
+    /// A copy of the first span and its columns, which spares a small query two cache misses.
+    first: Option<(Span, Columns<Q>)>,
     matches: Matches,
+    tables: Vec<Columns<Q>>,
     pace: Pace,
 }
 
@@ -49,23 +52,31 @@ fn shape_of<Q: QueryData, F: QueryFilter>() -> Shape {
 
 impl<Q: QueryData> QueryState<Q> {
     fn new(shape: Shape, watch: impl FnMut(Type) -> Arc<Watcher>) -> Self {
-        Self { tables: Vec::new(), matches: Matches::new(shape, watch), pace: Pace::default() }
+        Self { first: None, tables: Vec::new(), matches: Matches::new(shape, watch), pace: Pace::default() }
     }
 
     /// # Safety
     /// The caller has the access that the shape declares during `'w`, and always passes the same store.
     #[inline]
     unsafe fn open<'w, F>(&'w mut self, store: &'w Store, sharing: Sharing<'w>) -> Query<'w, Q, F> {
-        if self.matches.layout != store.layout {
-            self.relist(store);
-        }
-        if self.matches.has_touch_filters() {
-            self.matches.select_touched(store);
+        if self.matches.layout != store.layout || self.matches.has_touch_filters {
+            self.refresh(store);
         }
         Query { state: self, store, sharing, filter: PhantomData }
     }
 
     #[inline(never)]
+    fn refresh(&mut self, store: &Store) {
+        if self.matches.layout != store.layout {
+            self.relist(store);
+        }
+        if self.matches.has_touch_filters {
+            self.matches.select_touched(store);
+        }
+        let first = self.matches.spans.first();
+        self.first = first.map(|&span| (span, Columns(self.tables[span.table as usize].0.clone())));
+    }
+
     fn relist(&mut self, store: &Store) {
         self.tables.clear();
         self.matches.relist(store, &mut |archetype| {
@@ -104,30 +115,27 @@ impl<Q: QueryData, F> Query<'_, Q, F> {
     /// Reads every entity, in an order that does not depend on threads.
     #[inline]
     pub fn iter(&self) -> QueryIter<'_, Q> {
-        let QueryState { tables, matches, .. } = &*self.state;
         // SAFETY: `open` listed these rows, and writing through this query needs `&mut self`.
-        unsafe { QueryIter::new(tables, &matches.spans, matches.len) }
+        unsafe { QueryIter::new(self.state) }
     }
 
     /// Writes every entity.
     #[inline]
     pub fn iter_mut(&mut self) -> QueryIterMut<'_, Q> {
-        let QueryState { tables, matches, .. } = &mut *self.state;
-        let lent = matches.is_watched.then_some(&mut matches.lent);
         // SAFETY: `open` listed each of these rows once, and `self` is borrowed mutably.
-        unsafe { QueryIterMut::new(tables, &matches.spans, matches.len, lent) }
+        unsafe { QueryIterMut::new(self.state) }
     }
 
     /// Writes every entity, in chunks on several threads when there is enough work to pay for them.
     pub fn par_for_each<'q>(&'q mut self, work: impl Fn(Q::Item<'q>) + Sync) {
-        let QueryState { tables, matches, pace } = &mut *self.state;
+        let QueryState { tables, matches, pace, .. } = &mut *self.state;
         if matches.is_watched {
             matches.lent.extend_from_slice(&matches.spans);
         }
         self.sharing.split(matches.len, 1, pace, &|rows| {
             for span in matches.slice(rows) {
                 let columns = tables[span.table as usize].0.clone();
-                for row in span.start as usize..span.end as usize {
+                for row in span.rows() {
                     // SAFETY: the chunks are disjoint, so each row is lent once.
                     work(unsafe { Q::item(&columns, row) });
                 }
@@ -247,7 +255,7 @@ unsafe impl<Q: QueryData + 'static, F: QueryFilter> Param for Query<'_, Q, F> {
 
     #[inline]
     unsafe fn finish(state: &mut Self::State, run: &Run) {
-        if !state.matches.lent.is_empty() {
+        if state.matches.is_watched && !state.matches.lent.is_empty() {
             // SAFETY: the caller's promise.
             unsafe { state.matches.commit(&run.world.store, run.author) }
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::graph::Graph;
-use super::system::{Frame, System};
+use super::system::{Frame, System, run_inline};
 use crate::threads::WAKE_PAYS_NS;
 use crate::world::{Type, World};
 
@@ -100,15 +100,11 @@ impl Stage {
             };
             // SAFETY: the caller's promise. This is the world's own thread, and nothing else is running.
             unsafe {
-                self.systems[start..shared.start]
-                    .iter_mut()
-                    .for_each(|system| note(system.run(world, frame, None)));
+                note(run_inline(&mut self.systems[start..shared.start], world, frame));
                 if let Some(crew) = frame.crew.filter(|_| !shared.is_empty()) {
                     note(self.graph.run(&mut self.systems, shared.clone(), stretch.helpers, world, crew));
                 }
-                self.systems[shared.end..end]
-                    .iter_mut()
-                    .for_each(|system| note(system.run(world, frame, None)));
+                note(run_inline(&mut self.systems[shared.end..end], world, frame));
             }
             stretch.with_commands.iter().for_each(|&index| note(self.systems[index].apply(world)));
             if let Some(exclusive) = self.systems.get_mut(end) {

@@ -26,7 +26,8 @@ pub(super) struct System {
     pub ran: bool,
     /// The latest timings in nanoseconds, newest first.
     pub timings: [Option<f32>; 3],
-    pub access: Access,
+    /// Boxed, because frames walk past it.
+    pub access: Box<Access>,
     pub is_passive: bool,
 }
 
@@ -46,7 +47,16 @@ impl System {
             function.init(Init::new(world, &mut access, name.text(), is_fixed))?;
         }
         let author = world.store.log.author(name.text());
-        Ok(Self { code, conditions, name, author, ran: false, timings: [None; 3], access, is_passive })
+        Ok(Self {
+            code,
+            conditions,
+            name,
+            author,
+            ran: false,
+            timings: [None; 3],
+            access: Box::new(access),
+            is_passive,
+        })
     }
 
     pub fn is_exclusive(&self) -> bool {
@@ -63,7 +73,7 @@ impl System {
     /// # Safety
     /// The world is the one that it was built for, nothing that conflicts with its access is running, and this
     /// is the frame's thread if it asked for that.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn run(
         &mut self,
         world: &World,
@@ -97,7 +107,7 @@ impl System {
     /// The world is the one that it was built for.
     pub unsafe fn run_exclusive(&mut self, world: &mut World, frame: Frame) -> Result<()> {
         // SAFETY: the caller's promise, and the world is borrowed mutably on its own thread.
-        unsafe { self.run(world, frame, None) }?;
+        unsafe { run_inline(std::slice::from_mut(self), world, frame) }?;
         let (true, Code::Exclusive(code)) = (self.ran, &mut self.code) else { return Ok(()) };
         let _scope = self.name.scope.enter();
         let began = frame.is_timed.then(now_ns);
@@ -120,6 +130,21 @@ impl System {
         }
         outcome
     }
+}
+
+/// Runs systems one after another, whichever fail, and returns the first failure.
+///
+/// # Safety
+/// The world is the one that they were built for, this is its thread, and nothing else is running.
+pub(super) unsafe fn run_inline(systems: &mut [System], world: &World, frame: Frame) -> Result<()> {
+    let mut outcome = Ok(());
+    for system in systems {
+        // SAFETY: the caller's promise.
+        if let Err(error) = unsafe { system.run(world, frame, None) } {
+            outcome = outcome.and(Err(error));
+        }
+    }
+    outcome
 }
 
 /// Changes the world in a system's name.

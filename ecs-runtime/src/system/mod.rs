@@ -95,10 +95,12 @@ pub(crate) trait Body<T> {
     fn apply(&mut self, world: &mut World);
 }
 
+/// The state comes first, so that a run starts on the cache line that it needs.
+#[repr(C, align(64))]
 struct FunctionBody<F: SystemFunction<M>, M, C> {
+    state: Option<<F::Params as Param>::State>,
     function: F,
     convert: C,
-    state: Option<<F::Params as Param>::State>,
 }
 
 /// Calls `finish` however the run ends.
@@ -145,7 +147,7 @@ impl<'f, T> Function<'f, T> {
         function: F,
         convert: impl Fn(F::Output) -> Result<T> + 'f,
     ) -> Self {
-        Self { body: Box::new(FunctionBody { function, convert, state: None }), watchers: Vec::new() }
+        Self { body: Box::new(FunctionBody { state: None, function, convert }), watchers: Vec::new() }
     }
 
     pub fn init(&mut self, mut init: Init) -> Result<(), BuildError> {
@@ -156,7 +158,7 @@ impl<'f, T> Function<'f, T> {
     /// # Safety
     /// `init` succeeded on this world, nothing conflicts with what it declared, and this is the frame's thread
     /// if it asked for that.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn run(&mut self, run: &Run) -> Result<T> {
         // SAFETY: the caller's promise. The watchers are this function's own, and its parameters are gone.
         unsafe {
@@ -172,7 +174,7 @@ impl<'f, T> Function<'f, T> {
 }
 
 /// Runs a system's code, and turns its error or panic into an error that names it.
-#[inline]
+#[inline(always)]
 pub(crate) fn blame<T>(name: &'static SystemName, code: impl FnOnce() -> Result<T>) -> Result<T> {
     #[cold]
     fn named(system: &'static str, failure: std::thread::Result<anyhow::Error>) -> anyhow::Error {

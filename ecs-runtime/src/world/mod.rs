@@ -19,7 +19,7 @@ pub(crate) use hierarchy::protection;
 pub use hierarchy::{Active, Children, Descendants, Hierarchy, Inactive, Name, Parent};
 pub(crate) use resources::{History, Slot};
 pub(crate) use store::{Store, Type};
-pub(crate) use touch::{Author, Kind, Touch, TouchLog, TouchSet, Watcher};
+pub(crate) use touch::{Author, Touch, TouchLog, TouchSet, Watcher};
 
 use crate::error::Error;
 use crate::events::EventTypes;

@@ -40,6 +40,12 @@ pub(crate) struct Touch {
 }
 
 impl Touch {
+    #[inline]
+    fn new(entity: Entity, kind: Kind, author: Author) -> Self {
+        let authors = [author, Author::NOBODY, Author::NOBODY];
+        Self { entity, authors, added: kind == Kind::Added, removed: kind == Kind::Removed }
+    }
+
     fn merge(&mut self, kind: Kind, author: Author) {
         self.added |= kind == Kind::Added;
         self.removed = kind == Kind::Removed;
@@ -58,8 +64,8 @@ pub(crate) struct TouchSet {
     touches: Vec<Touch>,
     /// For each id, where its latest entity is in `touches`. Stale values are told by the entity there.
     places: Vec<u32>,
-    /// For each id whose place has gone to a later entity, where the earlier one is.
-    displaced: HashMap<u32, u32>,
+    /// Likewise for the entity that had the id before that one.
+    displaced: Vec<u32>,
 }
 
 impl TouchSet {
@@ -68,45 +74,57 @@ impl TouchSet {
         &self.touches
     }
 
+    /// Where the id's touch is, according to `places`, if that is not stale.
     #[inline]
-    pub fn get(&self, entity: Entity) -> Option<&Touch> {
-        let at = |place: &u32| self.touches.get(*place as usize).filter(|touch| touch.entity == entity);
-        at(self.places.get(entity.id() as usize)?).or_else(|| at(self.displaced.get(&entity.id())?))
+    fn place(&self, places: &[u32], id: u32) -> Option<usize> {
+        let place = *places.get(id as usize)? as usize;
+        (self.touches.get(place)?.entity.id() == id).then_some(place)
     }
 
     #[inline]
-    pub fn record(&mut self, entity: Entity, kind: Kind, author: Author) {
-        let id = entity.id() as usize;
-        if id >= self.places.len() {
-            self.places.resize(id + 1, u32::MAX);
-        }
-        let touch = Touch {
-            entity,
-            authors: [author, Author::NOBODY, Author::NOBODY],
-            added: kind == Kind::Added,
-            removed: kind == Kind::Removed,
-        };
-        let place = self.places[id];
-        if let Some(known) = self.touches.get_mut(place as usize)
-            && known.entity.id() == entity.id()
-        {
-            if known.entity == entity {
-                return known.merge(kind, author);
+    pub fn get(&self, entity: Entity) -> Option<&Touch> {
+        let among =
+            |places| Some(&self.touches[self.place(places, entity.id())?]).filter(|t| t.entity == entity);
+        among(&self.places).or_else(|| among(&self.displaced))
+    }
+
+    fn record(&mut self, entity: Entity, kind: Kind, author: Author) {
+        let (id, touch) = (entity.id(), Touch::new(entity, kind, author));
+        if let Some(place) = self.place(&self.places, id) {
+            if self.touches[place].entity == entity {
+                return self.touches[place].merge(kind, author);
             }
             // Only the id's first entity can be one that the reader knew. Those between came and went.
-            if *self.displaced.entry(entity.id()).or_insert(place) != place {
-                *known = touch;
+            if self.place(&self.displaced, id).is_some_and(|first| first != place) {
+                self.touches[place] = touch;
                 return;
             }
+            *grown_to(&mut self.displaced, id) = place as u32;
         }
-        self.places[id] = self.touches.len() as u32;
+        *grown_to(&mut self.places, id) = self.touches.len() as u32;
         self.touches.push(touch);
     }
 
-    fn clear(&mut self) {
-        self.touches.clear();
-        self.displaced.clear();
+    /// Records that the entities of some distinct ids were written.
+    pub fn record_written(&mut self, ids: &[u32], entities_by_id: &[Entity], author: Author) {
+        let entities = ids.iter().map(|&id| entities_by_id[id as usize]);
+        if !self.touches.is_empty() && ids.iter().any(|&id| self.place(&self.places, id).is_some()) {
+            return entities.for_each(|entity| self.record(entity, Kind::Written, author));
+        }
+        self.places.resize(entities_by_id.len(), u32::MAX);
+        let places = self.places.as_mut_slice();
+        self.touches.extend(entities.zip(self.touches.len() as u32..u32::MAX).map(|(entity, place)| {
+            places[entity.id() as usize] = place;
+            Touch::new(entity, Kind::Written, author)
+        }));
     }
+}
+
+fn grown_to(places: &mut Vec<u32>, id: u32) -> &mut u32 {
+    if id as usize >= places.len() {
+        places.resize(id as usize + 1, u32::MAX);
+    }
+    &mut places[id as usize]
 }
 
 /// One reader's touches of one component. It is guarded as the component is: its owner counts as a reader.
@@ -136,7 +154,7 @@ impl Watcher {
     /// As for [`Self::edit`].
     pub unsafe fn clear(&self) {
         // SAFETY: the caller's promise.
-        unsafe { self.edit(TouchSet::clear) }
+        unsafe { self.edit(|set| set.touches.clear()) }
     }
 }
 
