@@ -210,9 +210,10 @@ impl Time {
         self.fixed.is_stepping
     }
 
-    /// Passes all the steps that are due, where no system runs in them.
-    pub(crate) fn skip_steps(&mut self) {
-        self.fixed.steps = ((self.elapsed + TOLERANCE - self.fixed.origin) / self.fixed.step) as u64;
+    /// Passes over the steps that are due, but for the last `kept`.
+    pub(crate) fn skip_steps(&mut self, kept: u64) {
+        let due = ((self.elapsed + TOLERANCE - self.fixed.origin) / self.fixed.step) as u64;
+        self.fixed.steps = self.fixed.steps.max(due.saturating_sub(kept));
     }
 
     fn requests(&self) -> &Requests {

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::marker::PhantomData;
 
-use super::{Query, QueryData, QueryFilter, QueryIter, QueryIterMut, QueryState, Source, shape_of};
+use super::{Matches, Query, QueryData, QueryFilter, QueryIter, QueryIterMut, QueryState, Source, shape_of};
 use crate::system::Access;
 use crate::threads::Sharing;
 use crate::world::World;
@@ -30,7 +30,7 @@ impl World {
             if let Err(mistake) = Access::check_query(store.log.name(store.author), &shape) {
                 panic!("{mistake}");
             }
-            Box::new(QueryState::<Q>::new(shape, |component| store.watch(component.id)))
+            Box::new(QueryState::<Q>::new(Matches::new(shape, &mut |component| store.watch(component.id))))
         });
         let state = state.downcast_mut::<QueryState<Q>>().expect("the key names its type");
         // SAFETY: the world is borrowed mutably for as long as the query lives.

@@ -84,6 +84,7 @@ pub struct Shape {
 }
 
 impl Shape {
+    #[inline(never)]
     pub(super) fn borrow(&mut self, component: Type, mutably: bool) {
         if mutably { &mut self.writes } else { &mut self.reads }.push(component);
         self.with.push(component);

@@ -7,12 +7,13 @@ use hecs::{Archetype, Entity};
 
 use super::Shape;
 use crate::error::Error;
+use crate::system::Init;
 use crate::world::{Author, Store, Touch, Type, Watcher};
 
 const NO_TABLE: u32 = u32::MAX;
 
 /// Neighbouring rows of one table. A table is an archetype that the query admits and that is not empty.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Span {
     pub table: u32,
     pub start: u32,
@@ -85,7 +86,7 @@ fn archetype(store: &Store, index: usize) -> &Archetype {
 }
 
 impl Matches {
-    pub fn new(shape: Shape, mut watch: impl FnMut(Type) -> Arc<Watcher>) -> Self {
+    pub fn new(shape: Shape, watch: &mut dyn FnMut(Type) -> Arc<Watcher>) -> Self {
         let filter =
             |&(component, only_added)| TouchFilter { watcher: watch(component), component, only_added };
         Self {
@@ -102,6 +103,13 @@ impl Matches {
             tables: Vec::new(),
             shape,
         }
+    }
+
+    /// For a system's parameter.
+    #[inline(never)]
+    pub fn declared(shape: Shape, init: &mut Init) -> Self {
+        init.query(&shape);
+        Self::new(shape, &mut |component| init.watch(component))
     }
 
     /// Lists the tables afresh, and shows each one's archetype to `on_table`.
@@ -151,6 +159,17 @@ impl Matches {
             self.offsets.push(self.len);
             self.len += span.len();
         }
+    }
+
+    /// The rows in a span and those after it.
+    pub fn rows_from(&self, span: usize) -> usize {
+        self.offsets.get(span).map_or(0, |before| self.len - before)
+    }
+
+    /// Out of line, so that every system's loop stays small.
+    #[inline(never)]
+    pub fn lend(&mut self, span: Span) {
+        self.lent.extend((span.len() > 0).then_some(span));
     }
 
     /// The table and row of an entity that the query takes.

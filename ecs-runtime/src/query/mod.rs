@@ -9,7 +9,6 @@ mod split;
 
 use std::any::type_name;
 use std::marker::PhantomData;
-use std::sync::Arc;
 
 pub use data::QueryData;
 use data::Source;
@@ -23,7 +22,7 @@ use matches::{Matches, Span, push_row};
 use crate::error::{Error, short_name};
 use crate::system::{Init, MissingResource, Param, Run};
 use crate::threads::{Pace, Sharing};
-use crate::world::{Store, Type, Watcher};
+use crate::world::Store;
 
 /// Pointers to the columns of one table.
 struct Columns<Q: QueryData>(Q::Columns);
@@ -37,7 +36,7 @@ unsafe impl<Q: QueryData> Sync for Columns<Q> {}
 #[repr(C)]
 pub struct QueryState<Q: QueryData> {
     /// A copy of the first span and its columns, which spares a small query two cache misses.
-    first: Option<(Span, Columns<Q>)>,
+    first: (Span, Option<Columns<Q>>),
     matches: Matches,
     tables: Vec<Columns<Q>>,
     pace: Pace,
@@ -51,8 +50,8 @@ fn shape_of<Q: QueryData, F: QueryFilter>() -> Shape {
 }
 
 impl<Q: QueryData> QueryState<Q> {
-    fn new(shape: Shape, watch: impl FnMut(Type) -> Arc<Watcher>) -> Self {
-        Self { first: None, tables: Vec::new(), matches: Matches::new(shape, watch), pace: Pace::default() }
+    fn new(matches: Matches) -> Self {
+        Self { first: (Span::default(), None), matches, tables: Vec::new(), pace: Pace::default() }
     }
 
     /// # Safety
@@ -73,8 +72,9 @@ impl<Q: QueryData> QueryState<Q> {
         if self.matches.has_touch_filters {
             self.matches.select_touched(store);
         }
-        let first = self.matches.spans.first();
-        self.first = first.map(|&span| (span, Columns(self.tables[span.table as usize].0.clone())));
+        let first = self.matches.spans.first().copied();
+        let columns = first.map(|span| Columns(self.tables[span.table as usize].0.clone()));
+        self.first = (first.unwrap_or_default(), columns);
     }
 
     fn relist(&mut self, store: &Store) {
@@ -242,9 +242,7 @@ unsafe impl<Q: QueryData + 'static, F: QueryFilter> Param for Query<'_, Q, F> {
     type Item<'w> = Query<'w, Q, F>;
 
     fn init(init: &mut Init) -> Self::State {
-        let shape = shape_of::<Q, F>();
-        init.query(&shape);
-        QueryState::new(shape, |component| init.watch(component))
+        QueryState::new(Matches::declared(shape_of::<Q, F>(), init))
     }
 
     #[inline]

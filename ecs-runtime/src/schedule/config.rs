@@ -171,6 +171,7 @@ pub trait IntoSystems<M>: Sized {
     }
 
     /// Says that a fixed system only keeps books for others, so a resting game need not wake for its steps.
+    /// Where every fixed system is passive, a frame runs only the last step that is due.
     fn passive(self) -> Systems {
         self.into_systems().each(|system| system.is_passive = true)
     }

@@ -145,9 +145,9 @@ impl Schedule {
         fn time(world: &mut World) -> &mut Time {
             world.resources.get_mut(None).expect("a world keeps its `Time`")
         }
-        if self.stages[When::Fixed.stage()].systems.is_empty() {
-            time(world).skip_steps();
-            return Ok(());
+        let systems = &self.stages[When::Fixed.stage()].systems;
+        if systems.iter().all(|system| system.is_passive) {
+            time(world).skip_steps(u64::from(!systems.is_empty()));
         }
         let mut outcome = Ok(());
         while time(world).next_step() {

@@ -194,13 +194,13 @@ impl Store {
             }
             self.leave_parent(child);
             if self.protected::<Children>(parent).is_none() {
-                self.insert(parent, (Children { slots: Vec::new(), count: 0 },))?;
+                self.insert(parent, Children { slots: Vec::new(), count: 0 });
             }
             let children = self.get_mut::<Children>(parent).expect("it was just ensured");
             let slot = children.slots.len();
             children.slots.push(Some(child));
             children.count += 1;
-            self.insert(child, (Parent { entity: parent, slot },))?;
+            self.insert(child, Parent { entity: parent, slot });
         } else {
             self.leave_parent(child);
             self.remove::<Parent>(child);
@@ -237,7 +237,7 @@ impl Store {
             if changes && active {
                 self.remove::<Inactive>(entity);
             } else if changes {
-                self.insert(entity, (Inactive,)).expect("the walk meets only live entities");
+                self.insert(entity, Inactive);
             }
             next = self.children(entity).next().filter(|_| changes).or_else(|| self.skip(entity, root));
         }

@@ -1,5 +1,6 @@
 //! Entities, components and resources, and direct access to them.
 
+mod bundle;
 mod fields;
 mod hierarchy;
 mod locate;
@@ -13,6 +14,8 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+pub use bundle::Bundle;
+use bundle::Parts;
 pub use hecs::Component;
 use hecs::{Entity, TypeIdMap};
 pub(crate) use hierarchy::protection;
@@ -24,30 +27,6 @@ pub(crate) use touch::{Author, Touch, TouchLog, TouchSet, Watcher};
 use crate::error::Error;
 use crate::events::EventTypes;
 use crate::{Jobs, Time};
-
-/// Components that are spawned or inserted together: a flat tuple of up to 15, or `(one,)`.
-#[diagnostic::on_unimplemented(note = "a bundle is a flat tuple of components: write one alone as `(one,)`")]
-pub trait Bundle: hecs::Bundle + Send + 'static {
-    #[doc(hidden)]
-    fn for_each_type(visit: &mut dyn FnMut(TypeId, &'static str));
-}
-
-impl Bundle for () {
-    fn for_each_type(_: &mut dyn FnMut(TypeId, &'static str)) {}
-}
-
-macro_rules! bundle {
-    // hecs stops at 15.
-    ((A0 $first:ident) $($rest:tt)*) => {};
-    ($(($T:ident $value:ident))*) => {
-        impl<$($T: Component),*> Bundle for ($($T,)*) {
-            fn for_each_type(visit: &mut dyn FnMut(TypeId, &'static str)) {
-                $(visit(TypeId::of::<$T>(), std::any::type_name::<$T>());)*
-            }
-        }
-    };
-}
-for_tuples!(bundle);
 
 /// All of a game's state. It stays on the frame's thread, because it may hold values that are not `Send`.
 pub struct World {
@@ -92,9 +71,14 @@ impl World {
     }
 
     /// Makes an entity.
-    pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
-        let entity = self.store.spawn(bundle);
-        self.follow_up::<B>(entity);
+    pub fn spawn(&mut self, bundle: impl Bundle) -> Entity {
+        bundle.hand_over(|parts| self.spawn_parts(parts))
+    }
+
+    fn spawn_parts(&mut self, parts: Parts) -> Entity {
+        let types = parts.types();
+        let entity = self.store.spawn(parts);
+        types.for_each(|ty| self.follow_up(entity, ty));
         entity
     }
 
@@ -111,27 +95,29 @@ impl World {
     }
 
     /// Adds components, replacing those of the same types.
-    pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), Error> {
-        if bundle.has::<Name>() {
-            self.store.unindex_name(entity);
-        }
-        self.store.insert(entity, bundle)?;
-        self.follow_up::<B>(entity);
-        Ok(())
+    pub fn insert(&mut self, entity: Entity, bundle: impl Bundle) -> Result<(), Error> {
+        self.store.check(entity).map(|()| bundle.hand_over(|parts| self.insert_parts(entity, parts)))
     }
 
-    /// Keeps what depends on a new `Name` or `Active` up to date.
-    fn follow_up<B: Bundle>(&mut self, entity: Entity) {
-        B::for_each_type(&mut |ty, name| {
-            if ty == TypeId::of::<Name>() {
-                self.store.index_name(entity);
-            } else if ty == TypeId::of::<Active>() {
-                self.store.inherit_activity(entity);
-            } else if cfg!(debug_assertions) && name.starts_with('(') {
-                let tuple = crate::error::short_name(name);
-                self.warn_once(name, &format_args!("`{tuple}` inside a bundle is one component: flatten it"));
-            }
-        });
+    fn insert_parts(&mut self, entity: Entity, parts: Parts) {
+        let types = parts.types();
+        if types.clone().any(|ty| ty == Type::of::<Name>()) {
+            self.store.unindex_name(entity);
+        }
+        self.store.insert_parts(entity, parts);
+        types.for_each(|ty| self.follow_up(entity, ty));
+    }
+
+    /// Keeps what depends on a new component up to date.
+    fn follow_up(&mut self, entity: Entity, ty: Type) {
+        if ty == Type::of::<Name>() {
+            self.store.index_name(entity);
+        } else if ty == Type::of::<Active>() {
+            self.store.inherit_activity(entity);
+        } else if cfg!(debug_assertions) && ty.full_name.starts_with('(') {
+            let problem = format_args!("`{}` inside a bundle is one component: flatten it", ty.name());
+            self.warn_once(ty.full_name, &problem);
+        }
     }
 
     /// Takes a component off an entity.

@@ -6,14 +6,14 @@ use hecs::{Archetype, Entity};
 
 use super::hierarchy::NameIndex;
 use super::touch::{Author, Kind, TouchLog};
-use super::{Bundle, Component, Name};
+use super::{Bundle, Component, Name, Parts};
 use crate::error::{Error, short_name};
 
 /// A type, with a name for messages.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Type {
     pub id: TypeId,
-    full_name: &'static str,
+    pub full_name: &'static str,
 }
 
 impl Type {
@@ -134,22 +134,28 @@ impl Store {
         self.entities[id] = entity;
     }
 
-    pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
+    pub fn spawn(&mut self, parts: Parts) -> Entity {
         self.begin_change();
-        let entity = self.hecs.spawn(bundle);
+        let types = parts.types();
+        let entity = self.hecs.spawn(parts);
         self.remember(entity);
-        B::for_each_type(&mut |ty, _| self.log.record(ty, entity, Kind::Added, self.author));
+        types.for_each(|ty| self.log.record(ty.id, entity, Kind::Added, self.author));
         entity
     }
 
-    pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), Error> {
+    /// The entity must be alive.
+    pub fn insert(&mut self, entity: Entity, component: impl Component) {
+        (component,).hand_over(|parts| self.insert_parts(entity, parts));
+    }
+
+    /// The entity must be alive.
+    pub fn insert_parts(&mut self, entity: Entity, parts: Parts) {
         self.begin_change();
-        self.check(entity)?;
-        B::for_each_type(&mut |ty, _| {
-            let kind = if self.has(entity, ty) { Kind::Written } else { Kind::Added };
-            self.log.record(ty, entity, kind, self.author);
-        });
-        self.hecs.insert(entity, bundle).map_err(|_| Error::NoEntity(entity))
+        for ty in parts.types() {
+            let kind = if self.has(entity, ty.id) { Kind::Written } else { Kind::Added };
+            self.log.record(ty.id, entity, kind, self.author);
+        }
+        self.hecs.insert(entity, parts).expect("the caller checked the entity");
     }
 
     pub fn remove<T: Component>(&mut self, entity: Entity) -> Option<T> {

@@ -15,4 +15,3 @@ mod states;
 mod threads;
 mod time;
 mod touches;
-mod warnings;

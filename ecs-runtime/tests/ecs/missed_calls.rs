@@ -1,8 +1,8 @@
 use becalm_ecs::prelude::*;
+use becalm_profiling::test_data::warnings;
 use serde::{Deserialize, Serialize};
 
 use crate::game::*;
-use crate::warnings::warnings;
 
 struct Animator {
     enabled: bool,

@@ -88,3 +88,22 @@ fn locals_and_struct_parameters_last_between_frames() {
     game.frame().frame().frame();
     assert_eq!(game.world.iter::<&A>().collect::<Vec<_>>(), [&A(100), &A(20), &A(3)]);
 }
+
+#[test]
+fn a_bundle_is_dropped_once_wherever_it_ends() -> Result<()> {
+    let (mut world, held) = (World::new(), Arc::new(()));
+    let entity = world.spawn((1u8, held.clone(), 2u64));
+    world.insert(entity, (held.clone(), 3u16))?;
+    assert_eq!(world.iter::<(&u8, &u16, &u64)>().collect::<Vec<_>>(), [(&1, &3, &2)]);
+    assert_eq!(Arc::strong_count(&held), 2);
+    world.despawn(entity)?;
+    assert!(world.insert(entity, (held.clone(),)).is_err());
+    assert_eq!(Arc::strong_count(&held), 1);
+    Ok(())
+}
+
+#[test]
+#[should_panic(expected = "a bundle holds `A` twice")]
+fn a_bundle_cannot_hold_a_type_twice() {
+    World::new().spawn((A(0), B(0), A(1)));
+}

@@ -7,7 +7,6 @@ use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 use becalm_ecs::prelude::*;
-use becalm_profiling::puffin;
 
 use crate::game::*;
 
@@ -144,14 +143,14 @@ fn systems_and_chunks_have_profiler_scopes() {
     fn profiled_alone(_: &mut World) {}
     let mut app = Blueprint::new();
     app.init_resource::<Meeting>().add_system((profiled, profiled_alone));
-    let view = puffin::GlobalFrameView::default();
+
     // Recording allocates, and is on for the whole process.
     let _alone = crate::allocation::COUNTING.lock();
-    puffin::set_scopes_on(true);
+    becalm_profiling::start_recording();
     Game::on(Threads::new(2).eager(), &mut app).frame();
-    puffin::set_scopes_on(false);
-    puffin::GlobalProfiler::lock().new_frame();
-    for name in ["profiled", "profiled chunk", "profiled_alone"] {
-        assert!(view.lock().scope_collection().fetch_by_name(name).is_some(), "no scope `{name}`");
-    }
+    becalm_profiling::end_frame();
+    becalm_profiling::stop_recording();
+    let summary = becalm_profiling::Summary::of(&becalm_profiling::last_frames()).unwrap();
+    let threads = |name| summary.scope(name).map(|scope| scope.threads.len());
+    assert_eq!(["profiled", "profiled chunk", "profiled_alone"].map(threads), [Some(1), Some(2), Some(1)]);
 }

@@ -110,6 +110,7 @@ fn fixed_systems_keep_a_game_ticking_only_while_they_run() {
 fn a_passive_fixed_system_asks_for_no_frame() {
     let mut game = Game::new(Blueprint::new().add_fixed_system(say("note").passive()));
     assert_eq!((game.frame().wake().deadline_in, game.said().as_str()), (None, "note"));
+    assert_eq!((game.step(7.0 * 86_400.0).said().as_str(), game.step(0.0).said().as_str()), ("note", ""));
 }
 
 #[test]
