@@ -1,3 +1,4 @@
 //! Crown Quest, a logic puzzle on Becalm.
 
+pub mod court;
 pub mod puzzle;
