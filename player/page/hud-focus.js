@@ -19,12 +19,12 @@ export function createFocus(container, host, shadow) {
   host.addEventListener("keydown", (event) => {
     const control = shadow.activeElement;
     if (event.key === "Escape" && control) focus(host);
-    if (takesKey(control, event.key)) {
-      taken.add(event.code);
-      event.stopPropagation();
-    } else {
-      taken.delete(event.code);
-    }
+    const takes = takesKey(control, event.key);
+    if (takes) event.stopPropagation();
+    // A key that the scene holds must reach it when it is let go, whoever had its repeats.
+    if (event.repeat) return;
+    if (takes) taken.add(event.code);
+    else taken.delete(event.code);
   });
   host.addEventListener("keyup", (event) => {
     if (taken.delete(event.code)) event.stopPropagation();
@@ -47,7 +47,8 @@ export function createFocus(container, host, shadow) {
   return () => {
     const before = shadow.activeElement;
     const outer = /** @type {Document | ShadowRoot} */ (container.getRootNode()).activeElement;
-    const hadKeyboard = container.contains(outer);
+    // A game that owns its page has a container that takes no focus, and hears keys sent to the body.
+    const hadKeyboard = container.contains(outer) || (outer === document.body && container.tabIndex < 0);
     return (/** @type {HTMLElement | undefined} */ modal, /** @type {HTMLElement | undefined} */ asking) => {
       let wanted = before;
       for (const [layer, opener] of openers) {

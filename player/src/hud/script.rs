@@ -1,7 +1,6 @@
 //! Reading and working the HUD by its labels, as tests do.
 
-use super::node::NodeMap;
-use super::{Hud, Kind, Node, NodeId, Reply};
+use super::{Hud, Kind, Node, Reply};
 
 /// Why a control could not be worked.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -56,11 +55,7 @@ impl Hud {
     }
 
     fn control(&self, kind: &'static str, is_kind: fn(Kind) -> bool, label: &str) -> Result<&Node, HudError> {
-        let mut disabled = NodeMap::from_iter([(NodeId::ROOT, false)]);
-        for node in self.nodes() {
-            let off = node.disabled || disabled[&node.id];
-            disabled.extend(node.children.iter().chain([&node.id]).map(|&id| (id, off)));
-        }
+        let disabled = self.shown.disabled();
         let controls = self.nodes().iter().filter(|node| is_kind(node.kind));
         match controls.clone().filter(|node| node.label == label).min_by_key(|node| disabled[&node.id]) {
             Some(node) if disabled[&node.id] => Err(HudError::Disabled(label.into())),

@@ -90,7 +90,13 @@ impl Hud {
         let edits = self.waiting.iter().take_while(|action| !matches!(action, Reply::Press(_))).count();
         self.actions.clear();
         self.actions.extend(self.waiting.drain(..edits.max(1).min(self.waiting.len())));
-        !self.actions.is_empty()
+        if self.actions.is_empty() {
+            return false;
+        }
+        // A host may have sent a press before it learnt that the control was disabled or covered.
+        let disabled = self.shown.disabled();
+        self.actions.retain(|action| !matches!(action, Reply::Press(id) if disabled.get(id) != Some(&false)));
+        true
     }
 
     /// Ends the frame's description, and says how it differs from the last.

@@ -72,6 +72,16 @@ impl Tree {
         }
     }
 
+    /// For every node, whether it or an ancestor is disabled.
+    pub fn disabled(&self) -> NodeMap<bool> {
+        let mut disabled = NodeMap::default();
+        for node in self.nodes() {
+            let off = node.disabled || disabled.get(&node.id) == Some(&true);
+            disabled.extend(node.children.iter().chain([&node.id]).map(|&id| (id, off)));
+        }
+        disabled
+    }
+
     /// What turns `old` into this tree, if they differ.
     pub fn patch_from(&mut self, old: &Self) -> Option<Command> {
         let same = self.nodes().iter().zip(old.nodes()).take_while(|(new, old)| new == old).count();
