@@ -54,9 +54,9 @@ impl Http {
         id
     }
 
-    /// How many requests have not ended.
+    /// How many requests from earlier frames have not ended.
     pub fn pending(&self) -> u32 {
-        self.started.saturating_sub(self.ended)
+        self.started.saturating_sub(self.ended + self.queued.len() as u32)
     }
 }
 
