@@ -59,7 +59,8 @@ fn bars(mut hud: ResMut<Hud>, mut tour: ResMut<Tour>, time: Res<Time>) {
         tour.room = ui.space().rect();
         ui.card().align_self(Align::Center).width(420.0).max_width(Percent(100.0)).clip().show(|ui| {
             let tip = turn as usize % TIPS.len();
-            let slide = ui.key(tip).row().gap(12.0).enter(Motion::slide(60.0, 0.0)).exit(Motion::slide(-60.0, 0.0));
+            let slide =
+                ui.key(tip).row().gap(12.0).enter(Motion::slide(60.0, 0.0)).exit(Motion::slide(-60.0, 0.0));
             slide.show(|ui| {
                 let accent = ui.theme().accent;
                 ui.icon(Icon::HINT).size(32.0, 32.0).color(accent);

@@ -49,7 +49,8 @@ fn fetch(
     mut outcome: Local<String>,
 ) {
     for response in responses.read() {
-        *outcome = response.bytes().map_or_else(|error| error.to_string(), |body| format!("{} bytes", body.len()));
+        *outcome =
+            response.bytes().map_or_else(|error| error.to_string(), |body| format!("{} bytes", body.len()));
     }
     hud.panel("Fetch").anchor(Anchor::Bottom).width(360.0).show(|ui| {
         let entered = ui.text_field("Address", &mut memory.address).submitted();

@@ -100,7 +100,7 @@ export function updateElement(item, media) {
     const { value, min, max, step } = kind.slider;
     Object.assign(control, { min, max, step: step || "any" }, caughtUp && { value });
   } else if (kind.field && isField(element)) {
-    element.placeholder = node.placeholder;
+    setAttribute(element, "placeholder", node.placeholder || undefined);
     if (caughtUp && element.value !== node.text) element.value = node.text;
     // Left to itself, a field would be twenty letters wide whatever room there is.
     setAttribute(element, isArea(node) ? "cols" : "size", "1");

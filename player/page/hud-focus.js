@@ -8,9 +8,9 @@ const SLIDER_KEYS = /^(Arrow|Page|Home$|End$)/;
  * @param {ShadowRoot} shadow
  */
 export function createFocus(container, host, shadow) {
-  // With the focus on the host itself, keys bubble to the container and are the scene's.
-  host.tabIndex = -1;
-  const focus = (/** @type {HTMLElement} */ element) => element.focus({ preventScroll: element === host });
+  // With the focus here, keys bubble to the container and are the scene's, and Tab goes to the first control.
+  const rest = shadow.appendChild(Object.assign(document.createElement("div"), { tabIndex: -1, className: "node" }));
+  const focus = (/** @type {HTMLElement} */ element) => element.focus({ preventScroll: element === rest });
   /** Keys that went down on a control, whose release is the HUD's too. @type {Set<string>} */
   const taken = new Set();
   /** The open modal panels, each with what had the focus before it. @type {Map<HTMLElement, Element | null>} */
@@ -18,7 +18,7 @@ export function createFocus(container, host, shadow) {
 
   host.addEventListener("keydown", (event) => {
     const control = shadow.activeElement;
-    if (event.key === "Escape" && control) focus(host);
+    if (event.key === "Escape" && control) focus(rest);
     const takes = takesKey(control, event.key);
     if (takes) event.stopPropagation();
     // A key that the scene holds must reach it when it is let go, whoever had its repeats.
@@ -36,7 +36,7 @@ export function createFocus(container, host, shadow) {
   shadow.addEventListener("mousedown", (event) => {
     if (event.target instanceof Element && !event.target.matches("input, textarea")) {
       event.preventDefault();
-      focus(host);
+      focus(rest);
     }
   });
 
@@ -62,7 +62,7 @@ export function createFocus(container, host, shadow) {
         wanted = modal;
       }
       if (!hadKeyboard || !(asking ?? wanted)) return;
-      const target = [asking, wanted, modal].find(canFocus) ?? host;
+      const target = [asking, wanted, modal].find(canFocus) ?? rest;
       if (target !== shadow.activeElement) focus(target);
     };
   };

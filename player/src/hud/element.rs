@@ -30,6 +30,9 @@ impl<'a> Element<'a> {
     /// Whether this button was pressed, by pointer, keyboard or screen reader. True in one frame for each press.
     pub fn clicked(&self) -> bool {
         let node = &self.hud.draft.nodes()[self.index];
+        if !node.kind.is_pressable() {
+            self.hud.misuse("clicked", "a button, a toggle, a one-line field or `ui.tile(..)`");
+        }
         !node.disabled && self.hud.actions.contains(&Reply::Press(node.id))
     }
 
@@ -76,7 +79,10 @@ impl<'a> Element<'a> {
     }
 
     /// Gives this control the keyboard as it appears, if the game has the keyboard.
-    pub fn focus(self) -> Self {
+    pub fn focus(mut self) -> Self {
+        if !matches!(self.node().kind, Kind::Button | Kind::Toggle(_) | Kind::Field { .. }) {
+            self.hud.misuse("focus", "a button, a toggle or a field");
+        }
         self.with(Property::Focus(true))
     }
 
@@ -171,16 +177,13 @@ impl Element<'_> {
         self.size(Length::Percent(100.0), Length::Percent(100.0))
     }
 
-    fn layer(&mut self, call: &str) -> Option<&mut Node> {
-        static WARNED: std::sync::Once = std::sync::Once::new();
+    fn layer(&mut self, call: &'static str) -> Option<&mut Node> {
         let parent = self.hud.draft.node(self.parent);
         if !matches!(parent.kind, Kind::Layer { .. }) {
-            WARNED.call_once(|| {
-                tracing::warn!("`{call}` does nothing here: call it on `hud.panel(..)` or `ui.overlay()`");
-            });
+            self.hud.misuse(call, "`hud.panel(..)`, `hud.screen(..)` or `ui.overlay()`");
             return None;
         }
-        Some(parent)
+        Some(self.hud.draft.node(self.parent))
     }
 }
 

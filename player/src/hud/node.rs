@@ -77,6 +77,12 @@ pub enum Kind {
     Progress(f32),
 }
 
+impl Kind {
+    pub(super) fn is_pressable(self) -> bool {
+        matches!(self, Self::Button | Self::Toggle(_) | Self::Field { lines: 1 })
+    }
+}
+
 /// One box of the HUD.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Node {

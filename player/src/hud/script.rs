@@ -38,8 +38,7 @@ impl Hud {
 
     /// What a host sends when the player presses this button or toggle, or Enter in this field.
     pub fn press(&self, label: &str) -> Result<Reply, HudError> {
-        let pressable = |kind| matches!(kind, Kind::Button | Kind::Toggle(_) | Kind::Field { lines: 1 });
-        self.control("button", pressable, label).map(|node| Reply::Press(node.id))
+        self.control("button", Kind::is_pressable, label).map(|node| Reply::Press(node.id))
     }
 
     /// What a host sends when the player replaces the text of this field.

@@ -1,6 +1,7 @@
 //! The resource that systems describe the HUD to.
 
 use std::collections::VecDeque;
+use std::sync::{Mutex, PoisonError};
 
 use becalm_systems::asset::Handle;
 use becalm_systems::color::Color;
@@ -25,6 +26,8 @@ pub struct Hud {
     waiting: VecDeque<Reply>,
     pub(super) edits: NodeMap<u32>,
     pub(super) rects: NodeMap<Rect>,
+    /// The calls that have been warned of.
+    misused: Mutex<Vec<&'static str>>,
 }
 
 impl Default for Hud {
@@ -40,6 +43,7 @@ impl Default for Hud {
             waiting: VecDeque::new(),
             edits: NodeMap::default(),
             rects: NodeMap::default(),
+            misused: Mutex::default(),
         }
     }
 }
@@ -70,6 +74,15 @@ impl Hud {
     /// Hands a font to the host now, so that no text is first shown without it.
     pub fn preload_font(&mut self, font: &Handle<Font>) {
         self.media.font(font);
+    }
+
+    /// Warns, once, of a call on an element that it can do nothing for.
+    pub(super) fn misuse(&self, call: &'static str, right_place: &str) {
+        let mut misused = self.misused.lock().unwrap_or_else(PoisonError::into_inner);
+        if !misused.contains(&call) {
+            misused.push(call);
+            tracing::warn!("`{call}` does nothing on this HUD element: call it on {right_place}");
+        }
     }
 
     pub(super) fn receive(&mut self, reply: Reply) {

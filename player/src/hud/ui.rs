@@ -239,7 +239,7 @@ impl<'a> Ui<'a> {
     }
 
     fn bar(&mut self, share: f32, height: f32, track: Color, fill: Color, kind: Kind) -> Element<'_> {
-        self.add(kind).height(height).radius(ROUND).paint(track).show(|ui| {
+        self.add_firm(kind).height(height).radius(ROUND).paint(track).show(|ui| {
             ui.add(Kind::Box).width(Length::Percent(share * 100.0)).grow().radius(ROUND).paint(fill);
         })
     }
@@ -256,7 +256,15 @@ impl<'a> Ui<'a> {
 
     fn control(&mut self, kind: Kind, label: impl Display) -> Element<'_> {
         self.key.get_or_insert_with(|| key_of(&label));
-        self.add(kind).label(label).with(Property::Solid(true))
+        self.add_firm(kind).label(label).with(Property::Solid(true))
+    }
+
+    /// Adds a node that gives way in a row, but is never squashed in a column.
+    fn add_firm(&mut self, kind: Kind) -> Element<'_> {
+        let mut style = self.hud.draft.nodes()[self.parent].style.iter();
+        let flow = style.rfind(|property| matches!(property, Property::Flow(_)));
+        let in_row = flow == Some(&Property::Flow(Flow::Row));
+        self.add(kind).when(!in_row, Element::rigid)
     }
 
     fn add(&mut self, kind: Kind) -> Element<'_> {

@@ -179,7 +179,7 @@ impl Slot {
     }
 }
 
-/// Such a name is a safe file name everywhere, differs from others where case is ignored, and has no dot, as
+/// Such a name stays inside its folder, differs from others where case is ignored, and has no dot, as
 /// those kept aside do.
 fn is_valid(name: &str) -> bool {
     (1..=64).contains(&name.len())

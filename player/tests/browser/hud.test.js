@@ -42,7 +42,7 @@ async function openHud(t, context) {
 browserTest("nodes lie where a window puts them, whatever the site's style", async (t) => {
   const { places, nodes } = JSON.parse(readFileSync(new URL("./hud-layout.json", import.meta.url), "utf8"));
   const tab = await openHud(t);
-  await tab.page.addStyleTag({ content: "body { font: 40px/3 serif; direction: ltr } button, p { padding: 50px !important }" });
+  await tab.page.addStyleTag({ content: "body { font: 40px/3 serif } button, p { padding: 50px !important }" });
   await tab.apply({ patch: { set: nodes, remove: [] } });
   const found = new Map((await tab.replies()).map(({ placed: [id, { min, max }] }) => [id, [...min, ...max]]));
   assert.equal(found.size, Object.keys(places).length);
@@ -91,7 +91,8 @@ browserTest("a screen reader finds every control, and the keyboard works them wi
     '- progressbar "Won"',
     '- button "Undo" [disabled]',
   ]);
-  await tab.page.getByRole("button", { name: "Go" }).focus();
+  await tab.page.keyboard.press("Tab");
+  await tab.page.evaluate(() => (window.sceneKeys.length = 0));
   for (const key of "Enter Tab Space Tab ArrowRight Tab a Enter Tab Enter".split(" ")) await tab.page.keyboard.press(key);
   const replies = [{ press: 10 }, { press: 11 }, { slide: [12, 3, 1] }, { type: [13, "a", 1] }, { press: 13 }];
   assert.deepEqual([await tab.replies(), await tab.page.evaluate(() => window.sceneKeys)], [replies, []]);

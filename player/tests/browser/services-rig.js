@@ -6,7 +6,8 @@ import { open, root } from "./rig/index.js";
 
 export const HOSTILE = `<b>x</b><img src=x onerror="ran=1">"'&lt;`;
 
-const PAGE = `<!doctype html><meta name="viewport" content="width=device-width, viewport-fit=cover">
+const PAGE = `<!doctype html><link rel="icon" href="data:,">
+<meta name="viewport" content="width=device-width, viewport-fit=cover">
 <body style="margin:0"><div id="game" tabindex="0" style="position:relative;height:100vh;background:#000"></div>`;
 
 /**

@@ -40,7 +40,12 @@ impl Save for Settings {
     const NAME: &str = "settings";
 }
 
-fn describe(mut hud: ResMut<Hud>, mut settings: ResMut<Settings>, mut audio: ResMut<Audio>, image: Res<Handle<Image>>) {
+fn describe(
+    mut hud: ResMut<Hud>,
+    mut settings: ResMut<Settings>,
+    mut audio: ResMut<Audio>,
+    image: Res<Handle<Image>>,
+) {
     audio.set_master_volume(settings.volume);
     hud.panel("Settings").modal().show(|ui| {
         ui.toggle("Sound", &mut settings.sound);

@@ -8,7 +8,10 @@ use becalm::prelude::*;
 fn game_with_beep() -> Result<(Harness, Handle<Sound>)> {
     let mut game = Harness::without_gpu(&mut App::new("Test"))?;
     let beep = game.world_mut().resource_mut::<Assets>().add(Sound::from_fn(0.01, |_| 0.5));
-    assert!(matches!(heard(&mut game)?[..], [Command::Load(..)]), "a sound goes to the host before it is played");
+    assert!(
+        matches!(heard(&mut game)?[..], [Command::Load(..)]),
+        "a sound goes to the host before it is played"
+    );
     Ok((game, beep))
 }
 
@@ -18,7 +21,9 @@ fn audio(game: &mut Harness) -> &mut Audio {
 
 fn heard(game: &mut Harness) -> Result<Vec<Command>> {
     let commands = game.steps(3)?.take_commands().into_iter();
-    Ok(commands.filter_map(|command| if let HostCommand::Audio(it) = command { Some(it) } else { None }).collect())
+    Ok(commands
+        .filter_map(|command| if let HostCommand::Audio(it) = command { Some(it) } else { None })
+        .collect())
 }
 
 #[test]
@@ -42,7 +47,9 @@ fn muting_stops_loops_and_drops_one_shots_so_that_the_device_can_rest() -> Resul
     assert_eq!(heard(&mut game)?, [Command::Master(0.0), Command::Stop(music)]);
 
     audio(&mut game).set_master_volume(1.0);
-    assert!(matches!(heard(&mut game)?[..], [Command::Master(1.0), Command::Play(play)] if play.voice == music));
+    assert!(
+        matches!(heard(&mut game)?[..], [Command::Master(1.0), Command::Play(play)] if play.voice == music)
+    );
     audio(&mut game).set_volume(music, 0.25);
     assert_eq!(heard(&mut game)?, [Command::Volume(music, 0.25)]);
     audio(&mut game).set_volume(music, 0.25);

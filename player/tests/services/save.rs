@@ -42,7 +42,8 @@ fn reach(game: &mut Harness, level: u32) -> Result<()> {
 }
 
 fn files(folder: &Path) -> Vec<String> {
-    let mut names: Vec<_> = fs::read_dir(folder).unwrap().map(|file| file.unwrap().file_name().display().to_string()).collect();
+    let mut names: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|file| file.unwrap().file_name().display().to_string()).collect();
     names.sort();
     names
 }
@@ -59,7 +60,10 @@ fn a_resource_survives_a_restart_and_leaves_no_other_file() -> Result<()> {
 #[test]
 fn an_older_save_is_upgraded_even_after_an_editor_has_been_at_it() -> Result<()> {
     let folder = tempfile::tempdir()?;
-    fs::write(folder.path().join("progress.json"), "\u{feff}{\r\n  \"data\": 5,\r\n  \"version\": 1\r\n}\r\n")?;
+    fs::write(
+        folder.path().join("progress.json"),
+        "\u{feff}{\r\n  \"data\": 5,\r\n  \"version\": 1\r\n}\r\n",
+    )?;
     let game = start(folder.path())?;
     assert_eq!((game.resource::<Progress>().level, game.resource::<Saves>().problem()), (5, None));
     Ok(())
@@ -147,7 +151,10 @@ fn a_bad_name_or_a_value_that_would_not_read_back_is_refused() -> Result<()> {
     game.world_mut().resource_mut::<Saves>().store_as("../outside", &Progress::default());
     game.world_mut().resource_mut::<Progress>().best = f32::NAN;
     game.run_for(1.0)?;
-    assert!(matches!(game.resource::<Errors>().0[..], [SaveError::Invalid { .. }, SaveError::Invalid { .. }]));
+    assert!(matches!(
+        game.resource::<Errors>().0[..],
+        [SaveError::Invalid { .. }, SaveError::Invalid { .. }]
+    ));
     assert_eq!(files(folder.path()), ["saves"]);
     assert_eq!(start(&folder.path().join("saves"))?.resource::<Progress>().level, 3);
     Ok(())

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use egui::epaint::text::{FallbackRequest, FontInsert, VariationCoords};
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Color32, FontData, FontDefinitions, FontFamily, FontId, Galley};
+use epaint_default_fonts::UBUNTU_LIGHT;
 use fontdb::{Family, Weight};
 use skrifa::MetadataProvider;
 
@@ -74,8 +75,9 @@ impl Fonts {
         if std::mem::replace(&mut self.installed, true) {
             return;
         }
-        let mut all = FontDefinitions::default();
-        let built_in = all.families[&FontFamily::Proportional].clone();
+        let (mut all, built_in) = (FontDefinitions::empty(), ["built-in".to_owned()]);
+        all.font_data.insert(built_in[0].clone(), Arc::new(FontData::from_static(UBUNTU_LIGHT)));
+        all.families.insert(FontFamily::Proportional, built_in.to_vec());
         for (bold, system) in [false, true].into_iter().zip(&*FACES) {
             let mut add = |font, data: Option<&Arc<FontData>>, fallbacks: &[String]| {
                 let name = family_name(font, bold);

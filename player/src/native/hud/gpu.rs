@@ -15,7 +15,7 @@ pub struct Triangles {
     /// Each texture's writes since it was last written whole, and how many of them the device has.
     textures: HashMap<TextureId, (Vec<ImageDelta>, usize)>,
     freed: Vec<TextureId>,
-    renderer: Option<(Renderer, (wgpu::Device, wgpu::TextureFormat))>,
+    renderer: Option<(Renderer, Gpu, wgpu::TextureFormat)>,
     size: [u32; 2],
 }
 
@@ -33,16 +33,20 @@ impl Triangles {
         }
     }
 
-    pub fn prepare(&mut self, Gpu { device, queue, .. }: &Gpu, target: &wgpu::Texture) {
+    pub fn prepare(&mut self, gpu: &Gpu, target: &wgpu::Texture) {
         if self.primitives.is_empty() {
             return;
         }
-        let format = target.format();
-        if self.renderer.take_if(|(_, built_for)| *built_for != (device.clone(), format)).is_some() {
+        let (Gpu { device, queue, .. }, format) = (gpu, target.format());
+        if self
+            .renderer
+            .take_if(|(_, old, old_format)| old.lost().is_some() || *old_format != format)
+            .is_some()
+        {
             self.textures.values_mut().for_each(|(_, uploaded)| *uploaded = 0);
         }
-        let new = || (Renderer::new(device, format, RendererOptions::default()), (device.clone(), format));
-        let (renderer, _) = self.renderer.get_or_insert_with(new);
+        let new = || (Renderer::new(device, format, RendererOptions::default()), gpu.clone(), format);
+        let (renderer, ..) = self.renderer.get_or_insert_with(new);
         self.freed.drain(..).for_each(|id| renderer.free_texture(&id));
         for (&id, (writes, uploaded)) in &mut self.textures {
             for write in &writes[std::mem::replace(uploaded, writes.len())..] {
@@ -58,7 +62,7 @@ impl Triangles {
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'static>) {
-        if let Some((renderer, _)) = &self.renderer {
+        if let Some((renderer, ..)) = &self.renderer {
             let screen = ScreenDescriptor { size_in_pixels: self.size, pixels_per_point: self.pixel_ratio };
             renderer.render(pass, &self.primitives, &screen);
         }

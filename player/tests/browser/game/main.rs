@@ -2,10 +2,11 @@
 
 mod orders;
 mod scenes;
+mod services;
 
 use becalm::prelude::*;
 
 fn main() -> Result<()> {
     let mut app = App::new("Test game");
-    app.add_plugin(scenes::plugin).add_plugin(orders::plugin).run()
+    app.add_plugin(scenes::plugin).add_plugin(orders::plugin).add_plugin(services::plugin).run()
 }

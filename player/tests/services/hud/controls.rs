@@ -103,7 +103,8 @@ fn a_press_that_was_on_its_way_misses_what_has_since_been_disabled_or_covered() 
 fn a_ticking_clock_neither_draws_nor_asks_for_animation_frames() -> Result<()> {
     let mut app = App::new("Test");
     app.add_system(|mut hud: ResMut<Hud>, time: Res<Time>| {
-        hud.panel("Clock").show(|ui| _ = ui.key(time.elapsed() as u32).text(time.elapsed() as u32).enter(Motion::POP));
+        hud.panel("Clock")
+            .show(|ui| _ = ui.key(time.elapsed() as u32).text(time.elapsed() as u32).enter(Motion::POP));
     });
     let mut game = Harness::without_gpu(&mut app)?;
     game.run_for(2.5)?;

@@ -43,7 +43,8 @@ fn sampler(mut hud: ResMut<Hud>, mut places: ResMut<Places>) {
             ui.grid(3).gap(6.0).show(|ui| {
                 (0..4).for_each(|_| _ = ui.tile("Tile").aspect(1.0));
                 let tile = ui.tile("Tile").aspect(1.0).show(|ui| {
-                    places.note("badge", ui.overlay().anchor(Anchor::BottomRight).inset(4.0).size(16.0, 16.0));
+                    places
+                        .note("badge", ui.overlay().anchor(Anchor::BottomRight).inset(4.0).size(16.0, 16.0));
                 });
                 places.note("tile", tile);
             });
@@ -74,12 +75,16 @@ fn the_game_learns_the_free_room_and_follows_a_resize() -> Result<()> {
 fn the_pages_sample_has_todays_nodes_and_places() -> Result<()> {
     let game = game()?;
     let nodes = game.hud().nodes().iter().map(|node| json!(node).to_string()).collect::<Vec<_>>().join(",\n");
-    let sample = format!("{{\"places\": {},\n\"nodes\": [\n{nodes}\n]}}\n", json!(game.resource::<Places>().0));
+    let sample =
+        format!("{{\"places\": {},\n\"nodes\": [\n{nodes}\n]}}\n", json!(game.resource::<Places>().0));
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/browser/hud-layout.json");
     if std::env::var_os("BECALM_UPDATE_SAMPLES").is_some() {
         std::fs::write(&path, &sample)?;
     }
     let kept = std::fs::read_to_string(&path)?;
-    assert!(kept.lines().eq(sample.lines()), "if the change is meant, run this again with BECALM_UPDATE_SAMPLES=1");
+    assert!(
+        kept.lines().eq(sample.lines()),
+        "if the change is meant, run this again with BECALM_UPDATE_SAMPLES=1"
+    );
     Ok(())
 }

@@ -40,7 +40,9 @@ fn an_animated_tint_does_not_pile_up_in_the_host() {
     let image = bench.0.resource_mut::<Assets>().add(plain(Color::WHITE));
     let mut held = 0;
     for frame in 0..300_u16 {
-        for command in bench.frame(|hud| hud.preload(&image, Color::WHITE.with_alpha(f32::from(frame) / 300.0))) {
+        for command in
+            bench.frame(|hud| hud.preload(&image, Color::WHITE.with_alpha(f32::from(frame) / 300.0)))
+        {
             held += if matches!(command, Command::Release(_)) { -1 } else { 1 };
         }
     }
@@ -109,13 +111,16 @@ fn a_screenshot_has_fills_icons_tinted_images_and_the_games_font_even_after_a_lo
     let mut app = App::new("Test");
     let assets = app.world_mut().resource_mut::<Assets>();
     let image = assets.add(plain(Color::WHITE));
-    let monospace: Handle<Font> = assets.load_bytes("mono.ttf", egui::FontDefinitions::default().font_data["Hack"].bytes());
+    let monospace: Handle<Font> = assets.load_bytes("mono.ttf", epaint_default_fonts::HACK_REGULAR);
     app.init_resource::<[f32; 2]>().add_system(move |mut hud: ResMut<Hud>, mut widths: ResMut<[f32; 2]>| {
-        hud.screen("All").backdrop(Color::hex(0x0000ff)).padding(0.0).gap(0.0).align(Align::Start).show(|ui| {
-            ui.tinted_image(&image, Color::hex(0xff8000)).width(40.0);
-            ui.icon(Icon::HEART).size(40.0, 40.0).color(Color::hex(0xff0000));
-            *widths = ["iiii", "WWWW"].map(|text| ui.text(text).font(&monospace).rect().unwrap_or_default().size().x);
-        });
+        hud.screen("All").backdrop(Color::hex(0x0000ff)).padding(0.0).gap(0.0).align(Align::Start).show(
+            |ui| {
+                ui.tinted_image(&image, Color::hex(0xff8000)).width(40.0);
+                ui.icon(Icon::HEART).size(40.0, 40.0).color(Color::hex(0xff0000));
+                *widths = ["iiii", "WWWW"]
+                    .map(|text| ui.text(text).font(&monospace).rect().unwrap_or_default().size().x);
+            },
+        );
     });
     app.set_options(Options { size: Some([64, 128]), ..Options::default() });
     let mut game = Harness::new(&mut app)?;

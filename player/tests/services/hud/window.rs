@@ -84,7 +84,7 @@ fn the_hud_takes_its_own_pointer_and_keys_and_the_scene_gets_the_rest() {
 
     desktop.xdotool("mousemove 100 154 click 1");
     desktop.see(100, 133, is_ring);
-    step("type Zoe\n", "name Zoe");
+    step("key Z o e Return", "name Zoe");
     step("key ctrl+v Return", "name ♛");
     desktop.xdotool("key shift+Tab");
     desktop.see(100, 133, |pixel| !is_ring(pixel));
