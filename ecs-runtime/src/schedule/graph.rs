@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 
 use super::stage::Wait;
-use super::system::{Frame, System};
+use super::system::{Frame, System, run_each};
 use crate::threads::{Crew, Work};
 use crate::world::World;
 
@@ -132,7 +132,14 @@ impl Pass<'_> {
         let await_spawners = || self.await_spawners(index, is_frame_thread);
         // SAFETY: the claim is this thread's alone and respects pinning. Every earlier system that conflicts
         // has ended, and every later one waits for this.
-        let result = unsafe { (*self.systems.add(index)).run(self.world, frame, Some(&await_spawners)) };
+        let result = unsafe {
+            run_each(
+                std::slice::from_mut(&mut *self.systems.add(index)),
+                self.world,
+                frame,
+                Some(&await_spawners),
+            )
+        };
         if let Err(error) = result
             && let Ok(mut failure) = self.failure.lock()
             && failure.as_ref().is_none_or(|(first, _)| index < *first)

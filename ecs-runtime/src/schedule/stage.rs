@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::graph::Graph;
-use super::system::{Frame, System, run_inline};
+use super::system::{Frame, System, run_each};
 use crate::threads::WAKE_PAYS_NS;
 use crate::world::{Type, World};
 
@@ -100,11 +100,11 @@ impl Stage {
             };
             // SAFETY: the caller's promise. This is the world's own thread, and nothing else is running.
             unsafe {
-                note(run_inline(&mut self.systems[start..shared.start], world, frame));
+                note(run_each(&mut self.systems[start..shared.start], world, frame, None));
                 if let Some(crew) = frame.crew.filter(|_| !shared.is_empty()) {
                     note(self.graph.run(&mut self.systems, shared.clone(), stretch.helpers, world, crew));
                 }
-                note(run_inline(&mut self.systems[shared.end..end], world, frame));
+                note(run_each(&mut self.systems[shared.end..end], world, frame, None));
             }
             stretch.with_commands.iter().for_each(|&index| note(self.systems[index].apply(world)));
             if let Some(exclusive) = self.systems.get_mut(end) {

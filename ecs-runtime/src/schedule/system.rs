@@ -71,32 +71,43 @@ impl System {
     /// Runs a system that shares the world, or only the conditions of an exclusive one.
     ///
     /// # Safety
-    /// The world is the one that it was built for, nothing that conflicts with its access is running, and this
-    /// is the frame's thread if it asked for that.
+    /// As for [`run_each`].
     #[inline(always)]
-    pub unsafe fn run(
-        &mut self,
-        world: &World,
-        frame: Frame,
-        await_spawners: Option<&dyn Fn()>,
-    ) -> Result<()> {
-        let sharing = Sharing(frame.crew.map(|crew| (crew, self.name)));
-        let run = Run { world, author: self.author, sharing, await_spawners };
-        let began = frame.is_timed.then(now_ns);
-        self.ran = false;
-        let result = blame(self.name, || {
-            for condition in &mut self.conditions {
-                // SAFETY: the caller's promise, as the access covers the conditions.
-                if !unsafe { condition.run(&run) }? {
-                    return Ok(());
-                }
+    unsafe fn run(&mut self, run: &mut Run, is_timed: bool, is_observed: bool) -> Result<()> {
+        self.name.replace_current();
+        run.author = self.author;
+        if let Some((_, name)) = &mut run.sharing.0 {
+            *name = self.name;
+        }
+        match &mut self.code {
+            Code::Shared(function) if self.conditions.is_empty() && !is_observed => {
+                self.ran = true;
+                // SAFETY: the caller's promise.
+                unsafe { function.run(run) }
             }
-            self.ran = true;
-            let Code::Shared(function) = &mut self.code else { return Ok(()) };
-            let _scope = self.name.scope.enter();
             // SAFETY: the caller's promise.
-            unsafe { function.run(&run) }
-        });
+            _ => unsafe { self.run_in_full(run, is_timed) },
+        }
+    }
+
+    /// # Safety
+    /// As for [`run_each`].
+    #[inline(never)]
+    unsafe fn run_in_full(&mut self, run: &Run, is_timed: bool) -> Result<()> {
+        let began = is_timed.then(now_ns);
+        // SAFETY: the caller's promise, as the access covers the conditions.
+        let refusal =
+            self.conditions.iter_mut().map(|c| unsafe { c.run(run) }).find(|held| !matches!(held, Ok(true)));
+        self.ran = refusal.is_none();
+        let result = match (refusal, &mut self.code) {
+            (Some(refusal), _) => refusal.map(drop),
+            (None, Code::Exclusive(_)) => Ok(()),
+            (None, Code::Shared(function)) => {
+                let _scope = self.name.scope.enter();
+                // SAFETY: the caller's promise.
+                unsafe { function.run(run) }
+            }
+        };
         if let Some(began) = began {
             self.timings = [Some((now_ns() - began) as f32), self.timings[0], self.timings[1]];
         }
@@ -107,7 +118,7 @@ impl System {
     /// The world is the one that it was built for.
     pub unsafe fn run_exclusive(&mut self, world: &mut World, frame: Frame) -> Result<()> {
         // SAFETY: the caller's promise, and the world is borrowed mutably on its own thread.
-        unsafe { run_inline(std::slice::from_mut(self), world, frame) }?;
+        unsafe { run_each(std::slice::from_mut(self), world, frame, None) }?;
         let (true, Code::Exclusive(code)) = (self.ran, &mut self.code) else { return Ok(()) };
         let _scope = self.name.scope.enter();
         let began = frame.is_timed.then(now_ns);
@@ -135,14 +146,34 @@ impl System {
 /// Runs systems one after another, whichever fail, and returns the first failure.
 ///
 /// # Safety
-/// The world is the one that they were built for, this is its thread, and nothing else is running.
-pub(super) unsafe fn run_inline(systems: &mut [System], world: &World, frame: Frame) -> Result<()> {
-    let mut outcome = Ok(());
-    for system in systems {
-        // SAFETY: the caller's promise.
-        if let Err(error) = unsafe { system.run(world, frame, None) } {
-            outcome = outcome.and(Err(error));
+/// The world is the one that they were built for, nothing that conflicts with them is running, and this is the
+/// frame's thread if one asked for that.
+pub(super) unsafe fn run_each(
+    systems: &mut [System],
+    world: &World,
+    frame: Frame,
+    await_spawners: Option<&dyn Fn()>,
+) -> Result<()> {
+    let Some(&System { name, author, .. }) = systems.first() else { return Ok(()) };
+    let mut run =
+        Run { world, author, sharing: Sharing(frame.crew.map(|crew| (crew, name))), await_spawners };
+    let is_observed = frame.is_timed || becalm_profiling::is_recording();
+    let (mut rest, mut outcome) = (systems.iter_mut(), Ok(()));
+    while let Err(error) = blame(name, || {
+        macro_rules! run_next {
+            ($($site:literal)*) => {$(
+                let Some(system) = rest.next() else { return Ok(()) };
+                // SAFETY: the caller's promise.
+                unsafe { system.run(&mut run, frame.is_timed, is_observed) }?;
+                _ = $site;
+            )*};
         }
+        loop {
+            // A processor mispredicts one call site with a hundred targets, which costs more than a small system.
+            run_next!(0 1 2 3 4 5 6 7);
+        }
+    }) {
+        outcome = outcome.and(Err(error));
     }
     outcome
 }

@@ -173,11 +173,12 @@ impl<'f, T> Function<'f, T> {
     }
 }
 
-/// Runs a system's code, and turns its error or panic into an error that names it.
+/// Runs a system's code, and turns its error or panic into an error that names the system then current.
 #[inline(always)]
 pub(crate) fn blame<T>(name: &'static SystemName, code: impl FnOnce() -> Result<T>) -> Result<T> {
     #[cold]
-    fn named(system: &'static str, failure: std::thread::Result<anyhow::Error>) -> anyhow::Error {
+    fn named(failure: std::thread::Result<anyhow::Error>) -> anyhow::Error {
+        let system = current_system().expect("one was made current");
         match failure {
             Ok(error) => error.context(format!("system `{system}` failed")),
             Err(payload) => Error::Panicked { system, message: panic_message(&*payload) }.into(),
@@ -186,8 +187,8 @@ pub(crate) fn blame<T>(name: &'static SystemName, code: impl FnOnce() -> Result<
     let _current = name.make_current();
     match catch_unwind(AssertUnwindSafe(code)) {
         Ok(Ok(value)) => Ok(value),
-        Ok(Err(error)) => Err(named(name.text(), Ok(error))),
-        Err(payload) => Err(named(name.text(), Err(payload))),
+        Ok(Err(error)) => Err(named(Ok(error))),
+        Err(payload) => Err(named(Err(payload))),
     }
 }
 

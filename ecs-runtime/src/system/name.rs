@@ -31,6 +31,12 @@ impl SystemName {
         self.scope.as_str()
     }
 
+    /// Takes over from the current system, inside [`Self::make_current`].
+    #[inline]
+    pub fn replace_current(&'static self) {
+        CURRENT.set(Some(self));
+    }
+
     /// Makes this the thread's current system until the result is dropped.
     #[inline]
     pub fn make_current(&'static self) -> Current {

@@ -77,9 +77,10 @@ fn a_failure_names_its_system_and_the_frame_goes_on() {
     ];
     for (failure, count) in failures.into_iter().zip([1, 4].into_iter().cycle().skip(1)) {
         let mut app = Blueprint::new();
-        app.add_system((failure, say("next"))).add_system((|| bail!("later")).in_phase(Phase::Picture));
+        app.add_system((|| (), failure, say("next")))
+            .add_system((|| bail!("later")).in_phase(Phase::Picture));
         let mut game = Game::on(Threads::new(count).eager(), &mut app);
-        for _ in 0..2 {
+        for _ in 0..5 {
             assert_mentions(game.try_step(STEP).unwrap_err(), &["system `culprit`", "boom"]);
             assert_eq!((game.said().as_str(), becalm_ecs::current_system()), ("next", None));
         }
