@@ -33,7 +33,8 @@ impl Crowd {
     }
 
     fn of(models: Vec<Model>, count: usize, animate: impl Fn(usize, &Rig) -> Animator) -> Self {
-        let (mut world, schedule) = Blueprint::new().add_plugin(becalm_systems::picture::plugin).build().unwrap();
+        let (mut world, schedule) =
+            Blueprint::new().add_plugin(becalm_systems::picture::plugin).build().unwrap();
         let assets = world.resource_mut::<Assets>();
         let models: Vec<_> = models.into_iter().map(|model| (model.rig.clone(), assets.add(model))).collect();
         let side = (count as f32).sqrt().ceil();
@@ -41,7 +42,8 @@ impl Crowd {
         world.spawn((Camera::default().with_range(1.0, 1e5), eye));
         let mut spawn = |index: usize| {
             let (rig, model) = &models[index % models.len()];
-            let place = Transform::from_xyz(index as f32 % side * 2.0, 0.0, (index as f32 / side).floor() * 2.0);
+            let place =
+                Transform::from_xyz(index as f32 % side * 2.0, 0.0, (index as f32 / side).floor() * 2.0);
             let animator = animate(index, rig).with_phase(index as f32 / count as f32);
             world.spawn((place, ModelRenderer::new(model.clone()), animator))
         };
@@ -195,7 +197,8 @@ fn pick_among_knights(bencher: Bencher, count: usize) {
     let Some(mut crowd) = Crowd::knights(count) else { return };
     crowd.step();
     let side = (count as f32).sqrt();
-    let ray = |index: usize| Ray::new(vec3((index % 97) as f32 / 50.0 * side, 9.0, side), vec3(0.1, -1.0, 0.6));
+    let ray =
+        |index: usize| Ray::new(vec3((index % 97) as f32 / 50.0 * side, 9.0, side), vec3(0.1, -1.0, 0.6));
     let mut bencher = Some(bencher);
     let bench = |picker: Picker| {
         assert!((0..100).filter_map(|index| picker.pick(ray(index))).count() > 10);

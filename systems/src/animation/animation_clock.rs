@@ -7,7 +7,6 @@ use becalm_ecs::prelude::*;
 use super::animator::{Moment, NEVER, Note, Script};
 use super::characters::Character;
 use super::events::{BEYOND, MAX_PASSES, Passes};
-use super::key::KeySpace;
 use super::overrides::Overrides;
 use super::pose::LocalPose;
 use super::warnings::Warnings;
@@ -42,7 +41,6 @@ struct Scratch {
     script: Script,
     overrides: Overrides,
     passes: Passes,
-    keys: KeySpace,
     /// Those that have reached a deadline.
     ripe: Vec<Slot>,
     warnings: Warnings,
@@ -78,8 +76,8 @@ impl Clockwork<'_> {
     /// Sends the events and makes the travel of the time since the last frame, by the script that held then.
     fn advance(&mut self, character: &mut Character, Moment { now, beat, last_now, .. }: Moment) {
         let Character { slot, script, rig, next_cue, .. } = character;
-        let Scratch { passes, keys, ripe, warnings, .. } = &mut *self.scratch;
-        if now >= script.finish_at || script.pose_time(beat) >= script.tidy_at {
+        let Scratch { passes, ripe, warnings, .. } = &mut *self.scratch;
+        if now.max(beat) >= script.tidy_at || now >= script.finish_at {
             ripe.push(*slot);
         }
         if now <= last_now {
@@ -101,7 +99,7 @@ impl Clockwork<'_> {
                 warnings.once(self.hierarchy, entity, &warning);
             }
         }
-        let stride = script.root.map(|root| root.travel(rig, script, last_now, now, keys));
+        let stride = script.root.map(|root| root.travel(rig, script, last_now, now));
         if let Some(stride) = stride.filter(|stride| *stride != Default::default()) {
             let entity = self.instances.entity(*slot);
             match self.transforms.find_mut(entity) {

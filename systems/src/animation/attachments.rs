@@ -7,10 +7,11 @@ use becalm_ecs::prelude::*;
 use super::key::KeySpace;
 use super::warnings::Warnings;
 use super::{Characters, NameOrIndex, PoseRate};
-use crate::picture::{Instances, WorldTransforms};
+use crate::picture::{Instances, WorldTransforms, local_matrix};
+use crate::scene::{Interpolated, Transform};
 
 /// Makes an entity follow a joint or piece of the model on its **parent**, whether or not that is seen. Its own
-/// [`Transform`](crate::scene::Transform) is then relative to the joint.
+/// [`Transform`] is then relative to the joint.
 ///
 /// ```
 /// # use becalm_systems::prelude::*;
@@ -57,7 +58,8 @@ pub fn attachments(
     attached: Query<&AttachedTo>,
     touched: (Touched<AttachedTo>, Touched<Parent>),
     hierarchy: Hierarchy,
-    (characters, instances): (Res<Characters>, Res<Instances>),
+    (mut characters, instances): (ResMut<Characters>, Res<Instances>),
+    (transforms, glides): (Query<&Transform>, Query<&Interpolated>),
     (time, rate): (Res<Time>, Res<PoseRate>),
     mut places: ResMut<WorldTransforms>,
     mut riders: Local<Riders>,
@@ -66,6 +68,14 @@ pub fn attachments(
     if attached.is_empty() && all.is_empty() {
         return;
     }
+    // A piece in world space depends on this frame's transforms, which have not been carried down yet.
+    characters.place_in_world(|slot| {
+        let local = |entity| {
+            local_matrix(transforms.find(entity), glides.find(entity), places.anchor(entity), time.overstep())
+        };
+        let entity = instances.entity(slot);
+        hierarchy.ancestors(entity).fold(local(entity), |below, ancestor| local(ancestor) * below)
+    });
     let (now, beat) = (characters.moment.now, characters.moment.beat);
     let mut is_due = !instances.added().is_empty() || !instances.removed().is_empty();
     for entity in touched.0.iter().chain(touched.1.iter()) {

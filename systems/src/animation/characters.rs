@@ -189,6 +189,21 @@ impl Characters {
         self.revision += 1;
     }
 
+    /// Tells those that have a piece in world space where they are, and forgets those that have none.
+    pub(super) fn place_in_world(&mut self, world: impl Fn(Slot) -> Affine3A) {
+        self.world_bound.retain(|&slot| {
+            let Some(index) = self.by_slot[slot.index()] else { return false };
+            let character = &mut self.all[index as usize];
+            character.is_world_bound = character.overrides().uses_world;
+            if character.overrides.as_mut().is_some_and(|overrides| overrides.place(world(slot))) {
+                self.revision += 1;
+                (character.is_stale, character.revision) = (true, self.revision);
+                self.unbounded.push(slot);
+            }
+            character.is_world_bound
+        });
+    }
+
     fn swap(&mut self, a: usize, b: usize) {
         self.all.swap(a, b);
         self.by_slot.swap(self.all[a].slot.index(), self.all[b].slot.index());

@@ -1,6 +1,6 @@
 //! The few numbers that a pose is a pure function of: clips, times and weights.
 
-use super::animator::{Mix, Script};
+use super::animator::{Mix, Script, Voice};
 use super::kernel::{Cursor, LANES, Lanes};
 use super::root_motion::Root;
 use super::{AnimationError, NameOrIndex, Rig};
@@ -43,23 +43,38 @@ impl KeySpace {
         for voice in &script.voices {
             let weight = voice.weight.at(time) as f32;
             if weight > 0.0 {
-                let seconds = voice.repeat.wrap(voice.head.at(time), voice.seconds);
-                let cursor = rig.clips[voice.clip].cursor(seconds as f32);
-                self.0[count] = Pick { cursor, clip: voice.clip, layer: voice.layer as u32, weight };
+                self.0[count] = Pick::new(rig, voice, time, weight);
                 count += 1;
             }
         }
-        let key = Key { picks: &self.0[..count], layers: &script.layers, root: script.root };
-        if key.solo().is_none() {
-            share_out(&mut self.0[..count], &script.layers, time);
-        }
+        share_out(&mut self.0[..count], &script.layers, time);
         Key { picks: &self.0[..count], layers: &script.layers, root: script.root }
     }
+}
 
-    /// One moment of one clip, as it was authored.
-    pub fn solo(&mut self, rig: &Rig, clip: usize, seconds: f32) -> Key<'_> {
-        self.0[0] = Pick { cursor: rig.clips[clip].cursor(seconds), clip, layer: 0, weight: 1.0 };
-        Key { picks: &self.0[..1], layers: &[], root: None }
+impl Pick {
+    #[inline]
+    fn new(rig: &Rig, voice: &Voice, time: f64, weight: f32) -> Self {
+        let seconds = voice.repeat.wrap(voice.head.at(time), voice.seconds);
+        Self { layer: voice.layer as u32, weight, ..Self::whole(rig, voice.clip, seconds as f32) }
+    }
+
+    /// One moment of one clip, as the whole pose.
+    #[inline]
+    pub fn whole(rig: &Rig, clip: usize, seconds: f32) -> Self {
+        Self { cursor: rig.clips[clip].cursor(seconds), clip, layer: 0, weight: 1.0 }
+    }
+
+    /// The whole key of a script that plays one clip and nothing else.
+    #[inline]
+    pub fn only(rig: &Rig, script: &Script, time: f64) -> Option<Self> {
+        script.voices.first().filter(|_| script.is_plain).map(|voice| Self::new(rig, voice, time, 1.0))
+    }
+
+    /// The key that has no other pick.
+    #[inline]
+    pub fn alone(&self) -> Key<'_> {
+        Key { picks: std::slice::from_ref(self), layers: &[], root: None }
     }
 }
 

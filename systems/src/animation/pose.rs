@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec4};
 
 use super::Rig;
 use super::animator::Script;
-use super::kernel::{self, Batch, Group, LANES};
+use super::kernel::{self, Batch, Group, LANES, Skinner};
 use super::key::{Key, KeySpace};
 use super::overrides::{self, Overrides};
 use super::rig::LEVELS;
@@ -74,7 +74,7 @@ impl Pose {
         let mut out = RowsMut { rows: &mut rows, stamps: &mut stamps, version: 0 };
         local.start_over(rig, &mut out);
         if overrides.pieces.is_empty() {
-            kernel::skin(&mut std::iter::once(Batch::new(rig, &local.groups, out)));
+            Skinner::default().skin(&Batch::new(rig, &local.groups, out));
         } else {
             local.write_overridden(rig, overrides, &mut out);
         }

@@ -16,21 +16,7 @@ pub fn pose_bounds(
     index: Res<SceneIndex>,
 ) {
     let characters = &mut *characters;
-    let mut world_bound = std::mem::take(&mut characters.world_bound);
-    world_bound.retain(|&slot| {
-        let Some(character) = characters.index(slot).map(|index| &mut characters.all[index]) else {
-            return false;
-        };
-        if character.overrides.as_mut().is_some_and(|overrides| overrides.place(instances.world(slot))) {
-            characters.revision += 1;
-            (character.is_stale, character.revision) = (true, characters.revision);
-            characters.unbounded.push(slot);
-        }
-        character.is_world_bound = character.overrides().uses_world;
-        character.is_world_bound
-    });
-    characters.world_bound = world_bound;
-
+    characters.place_in_world(|slot| instances.world(slot));
     characters.unbounded.dedup();
     for &slot in &characters.unbounded {
         if let Some(character) = characters.get(slot) {

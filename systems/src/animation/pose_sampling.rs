@@ -4,7 +4,7 @@ use becalm_ecs::prelude::*;
 
 use super::characters::{Character, Work, span};
 use super::kernel::LANES;
-use super::key::KeySpace;
+use super::key::{KeySpace, Pick};
 use super::{Characters, PoseCounts, PoseRate, overrides};
 use crate::frame::{Frame, Table};
 use crate::picture::Instances;
@@ -31,7 +31,7 @@ pub fn pose_sampling(
     mut survey: Local<Survey>,
 ) {
     let Characters { all, due, retired, moment, revision, counts, .. } = &mut *characters;
-    let (versions, beat) = ((*revision, time.frame()), moment.beat);
+    let (versions, beat) = ((*revision, instances.sight_version()), moment.beat);
     due.clear();
     if versions != survey.versions || beat < survey.beat || beat > survey.beat && survey.is_moving {
         let (instances, table) = (&mut *instances, &mut frame.table);
@@ -91,13 +91,23 @@ fn renew(character: &mut Character, instances: &mut Instances, table: &mut Table
 }
 
 fn sample(characters: &mut [Character]) {
-    let mut keys = KeySpace::default();
-    for character in characters.iter_mut().filter(|character| character.work != Work::None) {
-        let Character { rig, script, overrides, pose, work, sampled_at, .. } = character;
-        let overrides = overrides.as_deref().unwrap_or(&overrides::NONE);
-        let changed = pose.sample(rig, &keys.key(rig, script, *sampled_at), overrides);
-        if *work == Work::Sample {
-            *work = if changed { Work::Skin } else { Work::Morph };
+    let (mut keys, mut picks) = (KeySpace::default(), [None; 2 * LANES]);
+    for characters in characters.chunks_mut(picks.len()) {
+        // Finding a key is one long chain of dependent steps. Side by side, the processor overlaps them.
+        for (pick, Character { rig, script, sampled_at, work, .. }) in picks.iter_mut().zip(&*characters) {
+            if *work != Work::None {
+                *pick = Pick::only(rig, script, *sampled_at);
+            }
+        }
+        for (pick, character) in
+            picks.iter().zip(characters).filter(|(_, character)| character.work != Work::None)
+        {
+            let Character { rig, script, overrides, pose, work, sampled_at, .. } = character;
+            let key = pick.as_ref().map_or_else(|| keys.key(rig, script, *sampled_at), Pick::alone);
+            let changed = pose.sample(rig, &key, overrides.as_deref().unwrap_or(&overrides::NONE));
+            if *work == Work::Sample {
+                *work = if changed { Work::Skin } else { Work::Morph };
+            }
         }
     }
 }

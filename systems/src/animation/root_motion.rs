@@ -6,7 +6,7 @@ use glam::{Mat3A, Quat, Vec3};
 
 use super::animator::{Script, Voice, laps};
 use super::kernel::{self, LANES};
-use super::key::KeySpace;
+use super::key::Pick;
 use super::{NameOrIndex, Repeat, Rig};
 use crate::scene::Transform;
 
@@ -144,9 +144,15 @@ impl Root {
     }
 
     /// How far `script` takes the entity between two game times.
-    pub fn travel(&self, rig: &Rig, script: &Script, from: f64, to: f64, space: &mut KeySpace) -> Stride {
-        if script.solo().is_some() {
-            return self.travel_of(rig, &script.voices[0], from, to, space);
+    pub fn travel(&self, rig: &Rig, script: &Script, from: f64, to: f64) -> Stride {
+        let voices = script.voices.iter().take_while(|voice| voice.layer == 0);
+        let mut audible =
+            voices.clone().filter(|voice| voice.weight.end > 0.0 || from < voice.weight.ends_at());
+        if let (Some(voice), None) = (audible.next(), audible.next())
+            && voice.weight.end >= 1.0
+            && from >= voice.weight.ends_at()
+        {
+            return self.travel_of(rig, voice, from, to);
         }
         let steps = ((to - from) / STEP_SECONDS).ceil().min(MAX_STEPS);
         let time = |step: u32| {
@@ -154,10 +160,10 @@ impl Root {
         };
         (0..steps as u32).fold(Stride::default(), |so_far, step| {
             let (from, to, mut sum, mut total) = (time(step), time(step + 1), Stride::default(), 0.0);
-            for voice in script.voices.iter().take_while(|voice| voice.layer == 0) {
+            for voice in voices.clone() {
                 let weight = voice.weight.mean(from, to) as f32;
                 if weight > 0.0 {
-                    let stride = self.travel_of(rig, voice, from, to, space);
+                    let stride = self.travel_of(rig, voice, from, to);
                     sum.step += stride.step * weight;
                     sum.turn += (stride.turn - TAU * ((stride.turn + PI) / TAU).floor()) * weight;
                     total += weight;
@@ -168,15 +174,15 @@ impl Root {
         })
     }
 
-    fn travel_of(&self, rig: &Rig, voice: &Voice, from: f64, to: f64, space: &mut KeySpace) -> Stride {
+    fn travel_of(&self, rig: &Rig, voice: &Voice, from: f64, to: f64) -> Stride {
         let (from, to, seconds) = (voice.head.at(from), voice.head.at(to), voice.seconds);
         if from == to || rig.clips[voice.clip].is_still {
             return Stride::default();
         }
-        let mut at = |time: f64| {
-            let (group, key) = (self.place / LANES, space.solo(rig, voice.clip, time as f32));
+        let at = |time: f64| {
+            let (group, pick) = (self.place / LANES, Pick::whole(rig, voice.clip, time as f32));
             let mut pose = [rig.skeleton.groups[group].rest];
-            kernel::sample(rig, &key, group, &mut pose);
+            kernel::sample(rig, &pick.alone(), group, &mut pose);
             self.split(rig, pose[0].local(self.place % LANES)).1
         };
         let mut stride = at(voice.repeat.wrap(from, seconds)).undone();

@@ -4,8 +4,8 @@ use becalm_ecs::prelude::*;
 
 use super::Characters;
 use super::characters::{Character, Work, span};
-use super::kernel::{self, Batch, LANES};
-use crate::frame::{Frame, SharedRows};
+use super::kernel::{Batch, LANES, Skinner};
+use crate::frame::{Frame, RowsMut, SharedRows};
 use crate::picture::Instances;
 
 /// Writes the poses that sampling changed straight into the table. A pose that holds still is written once, and a
@@ -38,42 +38,44 @@ pub fn skinning(
 }
 
 fn skin(characters: &mut [Character], table: &SharedRows) {
-    // Those that need the kernel. The others are finished on the way.
-    let mut waiting =
-        characters.iter_mut().filter(|character| character.work != Work::None).filter_map(|character| {
-            // SAFETY: the table gave these rows to this character alone, and it is borrowed mutably.
-            let mut rows = unsafe { table.claim(character.rows()?) };
-            let work = std::mem::replace(&mut character.work, Work::Publish);
-            let morphed = character.pose.write_morphs(&character.rig, &mut rows);
-            let moved = match work {
-                Work::Morph => false,
-                _ if character.has_overridden_rows => {
-                    character.pose.write_overridden(&character.rig, character.overrides(), &mut rows)
-                }
-                _ => {
-                    if work == Work::StartOver {
-                        character.pose.start_over(&character.rig, &mut rows);
-                    }
-                    return Some((&*character.rig, &*character.pose.groups, rows));
-                }
-            };
-            if !moved && !morphed {
-                character.work = Work::None;
-            }
-            None
-        });
-
-    let mut next = waiting.next();
-    kernel::skin(&mut std::iter::from_fn(|| {
-        let (rig, pose, rows) = next.take()?;
-        let mut batch = Batch::new(rig, pose, rows);
-        for (other, pose, rows) in &mut waiting {
-            if batch.is_full() || !std::ptr::eq(rig, other) {
-                next = Some((other, pose, rows));
-                break;
-            }
-            batch.push(pose, rows);
+    let (mut skinner, mut open) = (Skinner::default(), None::<Batch>);
+    for character in characters.iter_mut().filter(|character| character.work != Work::None) {
+        let Some(rows) = character.rows() else { continue };
+        // SAFETY: the table gave these rows to this character alone, and it is borrowed mutably.
+        let mut rows = unsafe { table.claim(rows) };
+        if !needs_kernel(character, &mut rows) {
+            continue;
         }
-        Some(batch)
-    }));
+        let Character { rig, pose, .. } = character;
+        match &mut open {
+            Some(batch) if batch.has_room_for(rig) => batch.push(&pose.groups, rows),
+            _ => {
+                open.iter().for_each(|batch| skinner.skin(batch));
+                open = Some(Batch::new(rig, &pose.groups, rows));
+            }
+        }
+    }
+    open.iter().for_each(|batch| skinner.skin(batch));
+}
+
+/// Writes those of a character's rows that the kernel does not, and says whether any are left.
+#[inline]
+fn needs_kernel(character: &mut Character, rows: &mut RowsMut) -> bool {
+    let work = std::mem::replace(&mut character.work, Work::Publish);
+    let mut changed = character.pose.write_morphs(&character.rig, rows);
+    match work {
+        Work::Morph => {}
+        _ if character.has_overridden_rows => {
+            changed |= character.pose.write_overridden(&character.rig, character.overrides(), rows);
+        }
+        Work::StartOver => {
+            character.pose.start_over(&character.rig, rows);
+            return true;
+        }
+        _ => return true,
+    }
+    if !changed {
+        character.work = Work::None;
+    }
+    false
 }

@@ -107,6 +107,12 @@ impl Table {
         }
         let first = gap.map_or(end, |(first, _)| first);
         let range = first as usize..first as usize + count as usize;
+        if range.end > self.rows.capacity() {
+            // Rows are most of what a crowd takes, so they grow by a quarter and not by doubling.
+            let more = (range.end + range.end / 4).max(PAGE) - self.rows.len();
+            self.rows.reserve_exact(more);
+            self.stamps.reserve_exact(more);
+        }
         if range.end > self.rows.len() {
             self.rows.resize(range.end, Row::default());
             self.stamps.resize(range.end, 0);
@@ -239,19 +245,12 @@ pub(crate) struct RowsMut<'a> {
 }
 
 impl RowsMut<'_> {
-    /// Stores a row that is known to have changed, without reading the old one.
-    #[inline(always)]
-    pub fn overwrite(&mut self, index: usize, row: Row) {
-        self.rows[index] = row;
-        self.stamps[index] = self.version;
-    }
-
     /// Stores a row if it differs, and says whether it did.
     #[inline]
     pub fn set(&mut self, index: usize, row: Row) -> bool {
         let differs = self.rows[index] != row;
         if differs {
-            self.overwrite(index, row);
+            (self.rows[index], self.stamps[index]) = (row, self.version);
         }
         differs
     }

@@ -49,6 +49,7 @@ pub use instances::{Instances, Slot};
 pub use overlay::Overlay;
 pub use piece_upload::piece_upload;
 pub use track_instances::track_instances;
+pub(crate) use transforms::local_matrix;
 pub use transforms::{transforms, world_transform};
 use visibility::Views;
 pub use visibility::visibility;

@@ -135,7 +135,7 @@ fn glide_start<'a>(
 
 /// An entity's matrix within its parent.
 #[inline]
-fn local_matrix(
+pub(crate) fn local_matrix(
     transform: Option<&Transform>,
     interpolated: Option<&Interpolated>,
     anchor: Option<Affine3A>,

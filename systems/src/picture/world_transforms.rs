@@ -60,6 +60,11 @@ impl WorldTransforms {
         !self.moved.is_empty() && self.link(entity).is_some_and(|link| link.moved == self.run)
     }
 
+    /// The matrix between an entity and its parent, if there is one.
+    pub(crate) fn anchor(&self, entity: Entity) -> Option<Affine3A> {
+        self.anchors.get(&entity).copied()
+    }
+
     /// Puts a matrix between an entity and its parent, as a joint does for what is attached to it.
     pub(crate) fn set_anchor(&mut self, entity: Entity, anchor: Option<Affine3A>) {
         let old = match anchor {

@@ -32,7 +32,10 @@ struct Sample {
 fn expectations(folder: &Path) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let is_expectation = |path: &PathBuf| path.to_str().unwrap().ends_with(".expected.json");
-    paths.flat_map(|path| if path.is_dir() { expectations(&path) } else { vec![path] }).filter(is_expectation).collect()
+    paths
+        .flat_map(|path| if path.is_dir() { expectations(&path) } else { vec![path] })
+        .filter(is_expectation)
+        .collect()
 }
 
 #[test]
@@ -89,7 +92,9 @@ fn random_rigs_follow_the_specification() {
                 }
                 let weights = reference::sample(clip.channels.last().unwrap(), time);
                 assert_eq!(pose.morph_weights.len(), weights.len());
-                assert!(pose.morph_weights.iter().zip(weights).all(|(&a, b)| (f64::from(a) - b).abs() < 1e-5));
+                assert!(
+                    pose.morph_weights.iter().zip(weights).all(|(&a, b)| (f64::from(a) - b).abs() < 1e-5)
+                );
             }
         }
     }
@@ -102,7 +107,8 @@ fn every_joint_can_be_read_even_if_it_moves_no_vertex() {
     let model = game.add(Model::compile(&source).unwrap());
     for clip in 0..CLIPS {
         let time = dice.between(0.0, 1.0) * source.clips[clip].seconds;
-        let entity = game.spawn_model(&model, crate::game::OUT_OF_SIGHT, Animator::playing(clip).with_time(time));
+        let entity =
+            game.spawn_model(&model, crate::game::OUT_OF_SIGHT, Animator::playing(clip).with_time(time));
         game.step(0.0);
         for node in 0..23 {
             assert_matches(game.joint(entity, &node.to_string()), reference::node(&source, clip, time, node));
@@ -113,7 +119,10 @@ fn every_joint_can_be_read_even_if_it_moves_no_vertex() {
 /// The crane, with one clip of these channels on its base and arm.
 fn crane_with(channels: Vec<Channel>) -> Source {
     let seconds = channels.iter().flat_map(|channel| &channel.times).copied().fold(0.0, f32::max);
-    Source { clips: vec![SourceClip { name: "Test".into(), seconds, channels }], ..crane_builder().into_source() }
+    Source {
+        clips: vec![SourceClip { name: "Test".into(), seconds, channels }],
+        ..crane_builder().into_source()
+    }
 }
 
 fn linear(node: usize, property: Property, times: Vec<f32>, values: Vec<f32>) -> Channel {
@@ -123,18 +132,29 @@ fn linear(node: usize, property: Property, times: Vec<f32>, values: Vec<f32>) ->
 #[test]
 fn keys_far_apart_turn_at_an_even_pace() {
     for degrees in [1.0_f32, 30.0, 90.0, 150.0, 179.0] {
-        let values = [Quat::IDENTITY, -Quat::from_rotation_y(degrees.to_radians())].map(|key| key.to_array()).concat();
-        let rig = Model::compile(&crane_with(vec![linear(0, Property::Rotation, vec![0.0, 1.0], values)])).unwrap().rig;
+        let values =
+            [Quat::IDENTITY, -Quat::from_rotation_y(degrees.to_radians())].map(|key| key.to_array()).concat();
+        let rig = Model::compile(&crane_with(vec![linear(0, Property::Rotation, vec![0.0, 1.0], values)]))
+            .unwrap()
+            .rig;
         for time in (0..=20).map(|step| step as f32 / 20.0) {
             let axis = Affine3A::from(rig.pose(0, time).rows[0]).matrix3.z_axis;
-            assert!((axis.x.atan2(axis.z) - degrees.to_radians() * time).abs() < 2e-5, "{degrees}° at {time}");
+            assert!(
+                (axis.x.atan2(axis.z) - degrees.to_radians() * time).abs() < 2e-5,
+                "{degrees}° at {time}"
+            );
         }
     }
 }
 
 #[test]
 fn repeated_key_times_jump_and_unrelated_timelines_stay_exact() {
-    let jump = linear(0, Property::Translation, vec![0.0, 1.0, 1.0, 2.0], [[0.0; 3], [1.0; 3], [5.0; 3], [6.0; 3]].concat());
+    let jump = linear(
+        0,
+        Property::Translation,
+        vec![0.0, 1.0, 1.0, 2.0],
+        [[0.0; 3], [1.0; 3], [5.0; 3], [6.0; 3]].concat(),
+    );
     let times: Vec<f32> = (0..3000).map(|key| (key as f32 / 2000.0).powi(2)).collect();
     let values = times.iter().flat_map(|time| [(time * 40.0).sin(), 1.0, 0.0]).collect();
     let sparse = linear(2, Property::Scale, vec![0.1234, 1.777], [[1.0; 3], [2.0; 3]].concat());

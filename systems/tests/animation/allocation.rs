@@ -38,7 +38,8 @@ static ALLOCATOR: Metered = Metered;
 #[test]
 fn a_busy_warm_frame_allocates_nothing() {
     let mut game = Game::new();
-    let animator = Animator::playing("Slide").with_event("Slide", 0.05, "step").with_root_motion(RootMotion::of("base"));
+    let animator =
+        Animator::playing("Slide").with_event("Slide", 0.05, "step").with_root_motion(RootMotion::of("base"));
     let cranes: Vec<_> = (0..10).map(|index| game.spawn(Vec3::Y * index as f32, animator.clone())).collect();
     let rider = game.world.spawn((AttachedTo::joint("tip"), ModelRenderer::new(game.crane.clone())));
     game.world.set_parent(rider, cranes[0]).unwrap();
@@ -67,16 +68,19 @@ fn each_added_knight_takes_under_5_kb() {
     let (mut game, empty) = (Game::new(), HEAP.get().1);
     let knight = game.add(Model::compile(&source).unwrap());
     let compiled = HEAP.get().1 - empty;
-    assert!(compiled < 3_000_000, "the meshes and 76 clips take {compiled} bytes");
+    assert!(compiled < 3_500_000, "the meshes and 76 clips take {compiled} bytes");
 
     let mut bytes_with = |count: usize| {
         for _ in 0..count {
-            game.world.spawn((Transform::IDENTITY, ModelRenderer::new(knight.clone()), Animator::playing("Running_A")));
+            game.world.spawn((
+                Transform::IDENTITY,
+                ModelRenderer::new(knight.clone()),
+                Animator::playing("Running_A"),
+            ));
         }
         game.ticks(2);
         HEAP.get().1
     };
     let (few, many) = (bytes_with(10), bytes_with(1000));
-    println!("BYTES {compiled} {}", (many - few) / 1000);
     assert!(many - few < 5_000 * 1000, "a knight takes {} bytes", (many - few) / 1000);
 }

@@ -46,7 +46,9 @@ fn interrupted_fades_never_pop_and_the_list_stays_bounded() {
     let mut builder = ModelBuilder::new("Dial");
     let (needle, mut dice) = (builder.joint("needle", None, Vec3::ZERO), Dice::new(1));
     builder.add(needle, Shape::cube(1.0));
-    (0..40).for_each(|clip| _ = builder.clip(clip.to_string(), 1.0).shift_keys(needle, [(0.0, Vec3::X * 5.0 + dice.point(1.0))]));
+    (0..40).for_each(|clip| {
+        _ = builder.clip(clip.to_string(), 1.0).shift_keys(needle, [(0.0, Vec3::X * 5.0 + dice.point(1.0))])
+    });
     // The first run never fills the list, and the second begins another fade in every frame.
     for (frames_between, allowed) in [(9, 1e-5), (1, 0.07)] {
         let mut game = Game::new();

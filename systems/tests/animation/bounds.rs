@@ -21,7 +21,8 @@ fn vertices(model: &Model, rows: &[Row], weights: &[f32]) -> Vec<Vec3> {
 
 #[track_caller]
 fn assert_holds(sphere: Sphere, vertices: &[Vec3]) {
-    let outside = vertices.iter().find(|vertex| !(0.0..=sphere.radius).contains(&vertex.distance(sphere.center)));
+    let outside =
+        vertices.iter().find(|vertex| !(0.0..=sphere.radius).contains(&vertex.distance(sphere.center)));
     assert!(sphere.radius.is_finite() && outside.is_none(), "{outside:?} is outside {sphere:?}");
 }
 
@@ -31,7 +32,8 @@ fn assert_bounded(game: &Game, entity: Entity) {
     let instances = game.world.resource::<Instances>();
     let slot = instances.slot_of(entity).unwrap();
     let (model, rest) = (instances.model(slot), instances.model(slot).rig.rest_pose());
-    let (rows, weights) = pose_from_scratch(&game.world, entity, model).unwrap_or((rest.rows, rest.morph_weights));
+    let (rows, weights) =
+        pose_from_scratch(&game.world, entity, model).unwrap_or((rest.rows, rest.morph_weights));
     assert_holds(instances.bounds(slot), &vertices(model, &rows, &weights));
 }
 
@@ -104,13 +106,16 @@ fn a_tiny_turned_armature_is_inside() {
 
 #[test]
 fn a_clip_that_scales_the_root_is_inside() {
-    assert!(awkward(|_| {}, channel(0, Property::Scale, Interpolation::Linear, &[&[1.0; 3], &[5.0; 3]])) > 10.0);
+    assert!(
+        awkward(|_| {}, channel(0, Property::Scale, Interpolation::Linear, &[&[1.0; 3], &[5.0; 3]])) > 10.0
+    );
 }
 
 #[test]
 fn a_spline_that_overshoots_its_keys_is_inside() {
     let (still, out, back) = (&[0.0; 3][..], &[80.0, 0.0, 0.0][..], &[-80.0, 0.0, 0.0][..]);
-    let arch = channel(2, Property::Translation, Interpolation::Cubic, &[still, still, out, back, still, still]);
+    let arch =
+        channel(2, Property::Translation, Interpolation::Cubic, &[still, still, out, back, still, still]);
     assert!(awkward(|_| {}, arch) > 19.0);
 }
 
@@ -122,7 +127,9 @@ fn a_morph_that_leaves_the_rest_shape_is_inside() {
         primitive.morphs = vec![primitive.positions.iter().map(delta).collect()];
         source.nodes[0].morph_weights = vec![0.0];
     };
-    assert!(awkward(swell, channel(0, Property::MorphWeights, Interpolation::Linear, &[&[0.0], &[1.0]])) > 8.0);
+    assert!(
+        awkward(swell, channel(0, Property::MorphWeights, Interpolation::Linear, &[&[0.0], &[1.0]])) > 8.0
+    );
 }
 
 #[test]
@@ -152,22 +159,26 @@ fn a_blend_that_leaves_both_clips_spheres_is_inside() {
     assert!(instances.bounds(instances.slot_of(entity).unwrap()).radius < 1.0, "the fade is over");
 }
 
-/// No sphere around `points` is smaller: half the distance between two that are far apart.
+/// No sphere around `points` is smaller than this: the spread of some that lie on the outside.
 fn least_radius(points: &[Vec3]) -> f32 {
-    let furthest = |from: Vec3| *points.iter().max_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from))).unwrap();
-    let ends = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| furthest(axis * 1e3));
-    ends.map(|end| end.distance(furthest(end)) / 2.0).into_iter().fold(0.0, f32::max)
+    let (mut outermost, mut mean) = (Vec::new(), points[0]);
+    for _ in 0..12 {
+        let distances = points.iter().map(|point| (point.distance_squared(mean), point));
+        outermost.push(*distances.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1);
+        mean = outermost.iter().sum::<Vec3>() / outermost.len() as f32;
+    }
+    (outermost.iter().map(|point| point.distance_squared(mean)).sum::<f32>() / outermost.len() as f32).sqrt()
 }
 
 #[test]
 fn real_clips_have_tight_spheres() {
-    for (path, every) in [("models/Knight/Knight.glb", 1), ("models/Fox/Fox.glb", 1)] {
+    for path in ["models/Knight/Knight.glb", "models/Fox/Fox.glb"] {
         let Some(path) = shared(path) else { return };
         let model: Model = read_now(path, std::fs::read).unwrap();
-        for (index, clip) in model.rig.clips().iter().enumerate().step_by(every) {
-            let ratio = model.rig.clip_sphere(index).radius / least_radius(&sweep(&model, index, 7));
-            println!("RATIO {} {ratio}", clip.name());
-            assert!(ratio < 9.5, "the sphere of {} is {ratio} times what it needs", clip.name());
+        for (index, clip) in model.rig.clips().iter().enumerate() {
+            let some: Vec<_> = sweep(&model, index, 9).into_iter().step_by(5).collect();
+            let ratio = model.rig.clip_sphere(index).radius / least_radius(&some);
+            assert!(ratio < 1.5, "the sphere of {} is {ratio} times what it needs", clip.name());
         }
     }
 }

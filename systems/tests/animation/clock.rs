@@ -1,10 +1,10 @@
 //! Playing, repeating, pausing and seeking, and the beat of the pose rate.
 
 use becalm_ecs::prelude::*;
+use becalm_profiling::test_data::warnings;
 use becalm_systems::prelude::*;
 
 use crate::game::{Game, OUT_OF_SIGHT, TICK, crane_builder};
-use crate::warnings::warnings;
 
 /// Asserts how far along X the crane's base is after each step. In `Slide`, that is the clip's time.
 #[track_caller]
@@ -29,7 +29,10 @@ fn a_clip_loops_plays_once_or_goes_to_and_fro() {
 #[test]
 fn a_negative_speed_plays_backwards_from_the_end() {
     assert_slides(Animator::playing("Slide").with_speed(-2.0), &[(0.1, 0.8), (0.5, 0.8)]);
-    assert_slides(Animator::playing("Slide").once().with_speed(-1.0), &[(0.0, 1.0), (0.25, 0.75), (5.0, 0.0)]);
+    assert_slides(
+        Animator::playing("Slide").once().with_speed(-1.0),
+        &[(0.0, 1.0), (0.25, 0.75), (5.0, 0.0)],
+    );
 }
 
 #[test]
@@ -118,6 +121,7 @@ fn a_paused_game_draws_nothing_and_a_scaled_one_follows() {
 #[test]
 fn a_week_later_every_frame_still_moves_evenly() {
     let (mut game, crane) = Game::with_crane(Animator::playing("Slide"));
+    game.world.resource_mut::<Time>().set_fixed_step(3600.0);
     game.step(7.0 * 86_400.0);
     for frame in 1..=5 {
         game.step(TICK);
@@ -179,7 +183,10 @@ fn mistakes_warn_once_and_change_nothing() {
             game.step(0.1);
         }
     });
-    assert!(matches!(&said[..], [one] if one.contains("`Crane`: there is no clip `Slid`; the model has: Slide,")), "{said:?}");
+    assert!(
+        matches!(&said[..], [one] if one.contains("`Crane`: there is no clip `Slid`; the model has: Slide,")),
+        "{said:?}"
+    );
     game.assert_piece(crane, "base", Vec3::X * 0.3);
 
     game.animator(crane).speed = f32::NAN;

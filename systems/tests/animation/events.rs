@@ -1,10 +1,10 @@
 //! Clip events and "finished" are sent exactly once.
 
 use becalm_ecs::prelude::*;
+use becalm_profiling::test_data::warnings;
 use becalm_systems::prelude::*;
 
 use crate::game::{Game, OUT_OF_SIGHT, TICK};
-use crate::warnings::warnings;
 
 /// The names of the events of some steps, with `!` for a clip that finishes.
 fn hear(game: &mut Game, steps: impl IntoIterator<Item = f64>) -> String {
@@ -19,7 +19,10 @@ fn hear(game: &mut Game, steps: impl IntoIterator<Item = f64>) -> String {
 
 /// `Slide`, with `s` at its start, `m` a quarter of the way, and `e` at its end.
 fn marked() -> Animator {
-    Animator::playing("Slide").with_event("Slide", 1.0, "e").with_event("Slide", 0.25, "m").with_event("Slide", 0.0, "s")
+    Animator::playing("Slide")
+        .with_event("Slide", 1.0, "e")
+        .with_event("Slide", 0.25, "m")
+        .with_event("Slide", 0.0, "s")
 }
 
 #[test]
@@ -36,7 +39,8 @@ fn events_come_once_and_in_order_however_time_is_cut() {
             let (mut game, mut animator) = (Game::new(), marked());
             animator.current_mut().unwrap().set_repeat(repeat).set_speed(speed);
             game.spawn(place, animator);
-            let heard = hear(&mut game, [0.0].into_iter().chain(vec![2.5 / f64::from(steps); steps as usize]));
+            let heard =
+                hear(&mut game, [0.0].into_iter().chain(vec![2.5 / f64::from(steps); steps as usize]));
             assert_eq!(heard, expected, "{repeat:?} at {speed} in {steps} steps");
         }
     }
@@ -55,7 +59,10 @@ fn an_unseen_character_wakes_the_game_for_its_events_and_its_end() {
         assert!(game.world.resource::<Time>().frame() < 12);
     }
     assert_eq!(heard, "sme!");
-    assert!(times.iter().zip([0.0, 0.25, 1.0, 1.0]).all(|(time, due)| (time - due).abs() < 1e-5), "{times:?}");
+    assert!(
+        times.iter().zip([0.0, 0.25, 1.0, 1.0]).all(|(time, due)| (time - due).abs() < 1e-5),
+        "{times:?}"
+    );
 }
 
 #[test]

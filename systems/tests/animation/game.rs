@@ -32,7 +32,10 @@ pub fn crane_builder() -> ModelBuilder {
     crane.clip("Right", 1.0).shift_keys(base, [(0.0, Vec3::X)]);
     crane.clip("Bend", 1.0).turn_keys(arm, arc(Quat::from_rotation_z(FRAC_PI_2)));
     crane.clip("Reach", 1.0).shift_keys(hand, line(Vec3::Z, 1.0)).shift_keys(tip, line(Vec3::Z, 1.0));
-    crane.clip("Wheel", 1.0).shift_keys(base, line(Vec3::X, 1.0)).turn_keys(base, arc(Quat::from_rotation_y(FRAC_PI_2)));
+    crane
+        .clip("Wheel", 1.0)
+        .shift_keys(base, line(Vec3::X, 1.0))
+        .turn_keys(base, arc(Quat::from_rotation_y(FRAC_PI_2)));
     crane.clip("Pause", 1.0).shift_keys(hand, [(0.0, Vec3::X), (0.5, Vec3::X), (1.0, Vec3::Z)]);
     crane.clip("Instant", 0.0).shift_keys(base, [(0.0, Vec3::Z)]);
     crane
@@ -48,7 +51,8 @@ pub struct Game {
 impl Game {
     /// A camera that sees 100 m around the origin.
     pub fn new() -> Self {
-        let (mut world, schedule) = Blueprint::new().add_plugin(becalm_systems::picture::plugin).build().unwrap();
+        let (mut world, schedule) =
+            Blueprint::new().add_plugin(becalm_systems::picture::plugin).build().unwrap();
         world.spawn((Camera::default().with_range(1.0, 1000.0), Transform::from_xyz(0.0, 0.0, 300.0)));
         let crane = world.resource_mut::<Assets>().add(crane_builder().build().unwrap());
         Self { world, threads: Threads::single(), crane, schedule }
@@ -68,7 +72,13 @@ impl Game {
 
     pub fn spawn_model(&mut self, model: &Handle<Model>, place: Vec3, animator: Animator) -> Entity {
         let renderer = ModelRenderer::new(model.clone());
-        self.world.spawn((Transform::from_translation(place), renderer, animator, Pieces::default(), Morphs::default()))
+        self.world.spawn((
+            Transform::from_translation(place),
+            renderer,
+            animator,
+            Pieces::default(),
+            Morphs::default(),
+        ))
     }
 
     pub fn add(&mut self, model: Model) -> Handle<Model> {
@@ -141,7 +151,8 @@ impl Game {
         let row = drawn.find(|&row| rows[row] == instances.world(slot).into())?;
         let look: Look = bytemuck::cast(rows[row + 1]);
         let weights = rig.rest_morph_weights().len();
-        let weights = if weights == 0 { &[] } else { &bytemuck::cast_slice(&rows[look.morphs as usize..])[..weights] };
+        let weights =
+            if weights == 0 { &[] } else { &bytemuck::cast_slice(&rows[look.morphs as usize..])[..weights] };
         Some((&rows[look.pose as usize..][..rig.rest_rows().len()], weights))
     }
 

@@ -1,11 +1,11 @@
 //! Reading joints, and riding on them.
 
 use becalm_ecs::prelude::*;
+use becalm_profiling::test_data::warnings;
 use becalm_systems::picture::{WorldTransforms, world_transform};
 use becalm_systems::prelude::*;
 
 use crate::game::{Game, OUT_OF_SIGHT, TICK, assert_near};
-use crate::warnings::warnings;
 
 fn attach(game: &mut Game, crane: Entity, joint: &str) -> Entity {
     let rider = game.world.spawn((AttachedTo::joint(joint), Transform::from_xyz(0.0, 1.0, 0.0)));

@@ -15,4 +15,3 @@ mod reference;
 mod root_motion;
 mod skipping;
 mod table;
-mod warnings;

@@ -47,7 +47,10 @@ fn a_ray_goes_through_what_is_filtered_or_hidden() {
     for (hide, expected) in hides {
         hide(&mut game, crane);
         game.step(TICK);
-        assert_eq!(pick(&mut game, ray.origin, ray.direction).map(|hit| (hit.entity, hit.piece)), Some(expected));
+        assert_eq!(
+            pick(&mut game, ray.origin, ray.direction).map(|hit| (hit.entity, hit.piece)),
+            Some(expected)
+        );
     }
 }
 
@@ -57,11 +60,21 @@ fn triangles(game: &Game, crowd: &[Entity]) -> Vec<(Entity, [Vec3; 3])> {
     for &entity in crowd {
         let slot = instances.slot_of(entity).unwrap();
         let (model, rest) = (instances.model(slot), instances.model(slot).rig.rest_pose());
-        let (rows, weights) = pose_from_scratch(&game.world, entity, model).unwrap_or((rest.rows, rest.morph_weights));
+        let (rows, weights) =
+            pose_from_scratch(&game.world, entity, model).unwrap_or((rest.rows, rest.morph_weights));
         for mesh in model.batches.iter().map(|batch| &batch.mesh) {
-            let points: Vec<_> = skin_positions(mesh, &rows, &weights).map(|point| instances.world(slot).transform_point3(point)).collect();
-            let indices = &mesh.indices[mesh.levels[0].indices.start as usize..mesh.levels[0].indices.end as usize];
-            all.extend(indices.as_chunks().0.iter().map(|corners: &[u32; 3]| (entity, corners.map(|index| points[index as usize]))));
+            let points: Vec<_> = skin_positions(mesh, &rows, &weights)
+                .map(|point| instances.world(slot).transform_point3(point))
+                .collect();
+            let indices =
+                &mesh.indices[mesh.levels[0].indices.start as usize..mesh.levels[0].indices.end as usize];
+            all.extend(
+                indices
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|corners: &[u32; 3]| (entity, corners.map(|index| points[index as usize]))),
+            );
         }
     }
     all
@@ -70,7 +83,8 @@ fn triangles(game: &Game, crowd: &[Entity]) -> Vec<(Entity, [Vec3; 3])> {
 #[test]
 fn the_indices_never_change_an_answer() {
     let (mut dice, mut game) = (Dice::new(5), Game::new());
-    let models = [Model::compile(&dice.source(6)).unwrap(), Model::from(Shape::torus(1.0, 0.3))].map(|model| game.add(model));
+    let models = [Model::compile(&dice.source(6)).unwrap(), Model::from(Shape::torus(1.0, 0.3))]
+        .map(|model| game.add(model));
     // Some are out of the camera's sight, where rows are stale.
     let spawn = |game: &mut Game, dice: &mut Dice| {
         let (is_prop, place) = (dice.one_in(8), dice.point(15.0) + Vec3::Z * 300.0);
@@ -93,12 +107,17 @@ fn the_indices_never_change_an_answer() {
             let meets = |&(entity, [a, b, c]): &(Entity, [Vec3; 3])| {
                 let normal = (b - a).cross(c - a);
                 let point = ray.hit_plane(a, normal)?;
-                let is_inside = [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) > 0.0);
+                let is_inside = [(a, b), (b, c), (c, a)]
+                    .iter()
+                    .all(|&(from, to)| (to - from).cross(point - from).dot(normal) > 0.0);
                 is_inside.then(|| (entity, point.distance(origin)))
             };
             let (entity, distance) = all.iter().filter_map(meets).min_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
             let hit = pick(&mut game, ray.origin, ray.direction).unwrap();
-            assert!(hit.entity == entity && (hit.distance - distance).abs() < 0.01, "{hit:?} is not at {distance}");
+            assert!(
+                hit.entity == entity && (hit.distance - distance).abs() < 0.01,
+                "{hit:?} is not at {distance}"
+            );
             assert!(hit.normal.dot(ray.direction) < 0.0);
         }
     }

@@ -2,17 +2,21 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use becalm_profiling::test_data::warnings;
 use becalm_systems::frame::Row;
 use becalm_systems::prelude::*;
 
 use crate::game::{Game, OUT_OF_SIGHT, TICK, assert_near};
-use crate::warnings::warnings;
 
 #[test]
 fn a_position_is_in_the_space_asked_for_and_takes_descendants_along() {
     let (mut game, crane) = Game::with_crane(Animator::playing("Right"));
     *game.get(crane) = Transform::from_xyz(0.0, 0.0, 4.0).with_scale(Vec3::splat(2.0));
-    for (space, arm) in [(Space::Parent, vec3(1.0, 6.0, 0.0)), (Space::Model, vec3(0.0, 6.0, 0.0)), (Space::World, vec3(0.0, 3.0, -2.0))] {
+    for (space, arm) in [
+        (Space::Parent, vec3(1.0, 6.0, 0.0)),
+        (Space::Model, vec3(0.0, 6.0, 0.0)),
+        (Space::World, vec3(0.0, 3.0, -2.0)),
+    ] {
         game.get::<Pieces>(crane).piece("arm").set_position(space, Vec3::Y * 6.0);
         assert!(game.step(TICK));
         game.assert_piece(crane, "hand", arm + Vec3::Y);
@@ -28,8 +32,10 @@ fn a_position_is_in_the_space_asked_for_and_takes_descendants_along() {
 #[test]
 fn a_rotation_is_in_the_space_asked_for() {
     let (mut game, crane) = Game::with_crane(Animator::playing("Wheel").once().with_time(1.0));
-    *game.get(crane) = Transform::from_rotation(Quat::from_rotation_y(FRAC_PI_2)).with_scale(Vec3::splat(3.0));
-    for (space, along) in [(Space::Parent, Vec3::Z), (Space::Model, Vec3::NEG_X), (Space::World, Vec3::NEG_Z)] {
+    *game.get(crane) =
+        Transform::from_rotation(Quat::from_rotation_y(FRAC_PI_2)).with_scale(Vec3::splat(3.0));
+    for (space, along) in [(Space::Parent, Vec3::Z), (Space::Model, Vec3::NEG_X), (Space::World, Vec3::NEG_Z)]
+    {
         game.get::<Pieces>(crane).piece(1).set_rotation(space, Quat::from_rotation_z(FRAC_PI_2) * 2.0);
         game.step(TICK);
         game.assert_piece(crane, "hand", vec3(1.0, 1.0, 0.0) + along);
@@ -97,6 +103,11 @@ fn unknown_names_and_bad_numbers_warn_once() {
             assert!(!game.step(TICK));
         }
     });
-    let expected = ["`arm` is not moved", "no joint `foot`; the model has: arm, base, hand, tip", "no piece number", "has no morph targets"];
+    let expected = [
+        "`arm` is not moved",
+        "no joint `foot`; the model has: arm, base, hand, tip",
+        "no piece number",
+        "has no morph targets",
+    ];
     assert!(said.len() == 4 && said.iter().zip(expected).all(|(said, part)| said.contains(part)), "{said:?}");
 }

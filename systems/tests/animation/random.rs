@@ -51,7 +51,13 @@ impl Dice {
             let parent = (index > 0 && !self.one_in(12)).then(|| index - 1 - self.below(index.min(4)));
             let scale = if self.one_in(8) { self.scale() } else { Vec3::ONE };
             let (translation, rotation) = (self.point(1.0), self.rotation());
-            source.nodes.push(Node { parent, translation, rotation, scale, ..Node::named(index.to_string()) });
+            source.nodes.push(Node {
+                parent,
+                translation,
+                rotation,
+                scale,
+                ..Node::named(index.to_string())
+            });
         }
         let rests = source.rest_transforms();
         let inverse_binds = rests[..joints].iter().map(|rest| rest.inverse().into()).collect();
@@ -80,7 +86,9 @@ impl Dice {
     fn clip(&mut self, index: usize, skin: usize) -> SourceClip {
         let (shared, mut channels) = (self.times(), Vec::new());
         for node in (0..skin).filter(|node| node % 5 != 3) {
-            for (property, odds) in [(Property::Rotation, 2), (Property::Translation, 4), (Property::Scale, 12)] {
+            for (property, odds) in
+                [(Property::Rotation, 2), (Property::Translation, 4), (Property::Scale, 12)]
+            {
                 if self.one_in(odds) {
                     let times = if self.one_in(3) { self.times() } else { shared.clone() };
                     channels.push(self.channel(node, property, times));
@@ -127,12 +135,21 @@ impl Dice {
     pub fn direct(&mut self, animator: &mut Animator, joints: usize) {
         let (clip, amount) = (self.below(CLIPS), self.between(0.0, 1.0));
         match self.below(16) {
-            0 | 1 => _ = animator.play(clip).set_repeat([Repeat::Once, Repeat::Loop, Repeat::PingPong][self.below(3)]),
+            0 | 1 => {
+                _ = animator
+                    .play(clip)
+                    .set_repeat([Repeat::Once, Repeat::Loop, Repeat::PingPong][self.below(3)])
+            }
             2..=4 => _ = animator.crossfade(clip, amount / 2.0),
             5 => _ = animator.blend(clip, amount * 1.5),
             6 => _ = animator.seek(amount * 2.0),
             7 => animator.speed = amount * 5.0 - 2.0,
-            8 => _ = animator.layer("over").mask([self.below(joints).to_string()]).crossfade(clip, amount / 4.0),
+            8 => {
+                _ = animator
+                    .layer("over")
+                    .mask([self.below(joints).to_string()])
+                    .crossfade(clip, amount / 4.0)
+            }
             9 => _ = animator.layer("extra").additive().blend(clip, amount),
             10 => _ = animator.layer("over").fade_weight(amount, self.below(2) as f32 / 4.0),
             11 => animator.layer(["over", "extra"][self.below(2)]).fade_out(amount / 4.0),
@@ -149,7 +166,13 @@ impl Dice {
         match self.below(24) {
             0 => _ = game.get::<Pieces>(entity).piece(joint.to_string()).set_position(space, self.point(8.0)),
             1 => _ = game.get::<Pieces>(entity).piece(joint.to_string()).set_rotation(space, self.rotation()),
-            2 => _ = game.get::<Pieces>(entity).piece(joint).set_scale(self.scale() * 2.0).set_turn(self.rotation()),
+            2 => {
+                _ = game
+                    .get::<Pieces>(entity)
+                    .piece(joint)
+                    .set_scale(self.scale() * 2.0)
+                    .set_turn(self.rotation())
+            }
             3 => _ = game.get::<Pieces>(entity).piece(joint).hide(),
             4 | 5 => (*game.get(entity), *game.get(entity)) = (Pieces::default(), Morphs::default()),
             6 => _ = game.get::<Morphs>(entity).set(self.below(TARGETS), self.between(-4.0, 4.0)),
@@ -158,7 +181,11 @@ impl Dice {
                 *transform = transform.with_rotation(self.rotation()).with_scale(self.scale());
             }
             8 => {
-                let motion = RootMotion { joint: joint.to_string().into(), vertical: self.one_in(2), turning: self.one_in(2) };
+                let motion = RootMotion {
+                    joint: joint.to_string().into(),
+                    vertical: self.one_in(2),
+                    turning: self.one_in(2),
+                };
                 game.animator(entity).root_motion = self.one_in(2).then_some(motion);
             }
             _ => self.direct(game.animator(entity), joints),

@@ -7,7 +7,8 @@ use becalm_systems::model::source::*;
 pub fn sample(channel: &Channel, time: f32) -> Vec<f64> {
     let per_key = if channel.interpolation == Interpolation::Cubic { 3 } else { 1 };
     let width = channel.values.len() / channel.times.len() / per_key;
-    let element = |index: usize| channel.values[index * width..][..width].iter().map(|&value| f64::from(value));
+    let element =
+        |index: usize| channel.values[index * width..][..width].iter().map(|&value| f64::from(value));
     let value = |key: usize| element(key * per_key + per_key / 2).collect::<Vec<_>>();
     let Some(key) = channel.times.iter().rposition(|&key| key <= time) else { return value(0) };
     let Some(&next) = channel.times.get(key + 1) else { return value(key) };
@@ -27,7 +28,9 @@ pub fn sample(channel: &Channel, time: f32) -> Vec<f64> {
             let (t2, t3) = (t * t, t * t * t);
             let tangents = element(key * 3 + 2).zip(element(key * 3 + 3));
             let values = mix(2.0 * t3 - 3.0 * t2 + 1.0, -2.0 * t3 + 3.0 * t2).into_iter().zip(tangents);
-            values.map(|(value, (out, into))| value + span * ((t3 - 2.0 * t2 + t) * out + (t3 - t2) * into)).collect()
+            values
+                .map(|(value, (out, into))| value + span * ((t3 - 2.0 * t2 + t) * out + (t3 - t2) * into))
+                .collect()
         }
     }
 }
@@ -35,7 +38,8 @@ pub fn sample(channel: &Channel, time: f32) -> Vec<f64> {
 /// A node in model space, at a time in a clip.
 pub fn node(source: &Source, clip: usize, time: f32, index: usize) -> DAffine3 {
     let own = &source.nodes[index];
-    let (mut scale, mut rotation, mut translation) = (own.scale.as_dvec3(), own.rotation.as_dquat(), own.translation.as_dvec3());
+    let (mut scale, mut rotation, mut translation) =
+        (own.scale.as_dvec3(), own.rotation.as_dquat(), own.translation.as_dvec3());
     for channel in source.clips[clip].channels.iter().filter(|channel| channel.node == index) {
         let value = sample(channel, time);
         match channel.property {

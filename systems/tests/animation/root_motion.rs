@@ -1,9 +1,9 @@
 //! Root motion moves the entity, and not the pose.
 
+use becalm_profiling::test_data::warnings;
 use becalm_systems::prelude::*;
 
 use crate::game::{Game, OUT_OF_SIGHT, assert_near};
-use crate::warnings::warnings;
 
 fn travelling(clip: &str) -> Animator {
     Animator::playing(clip).with_root_motion(RootMotion::of("base"))
@@ -13,7 +13,8 @@ fn travelling(clip: &str) -> Animator {
 fn it_crosses_loop_ends_in_the_entitys_own_space() {
     for (steps, speed) in [(1, 1.0), (33, 1.0), (4, -1.0)] {
         let (mut game, crane) = Game::with_crane(travelling("Slide").with_speed(speed));
-        *game.get(crane) = Transform::from_rotation(Quat::from_rotation_arc(Vec3::X, Vec3::Z)).with_scale(Vec3::splat(2.0));
+        *game.get(crane) =
+            Transform::from_rotation(Quat::from_rotation_arc(Vec3::X, Vec3::Z)).with_scale(Vec3::splat(2.0));
         (0..steps).for_each(|_| _ = game.step(3.25 / f64::from(steps)));
         assert_near(game.position(crane), Vec3::Z * 6.5 * speed);
         game.assert_piece(crane, "base", Vec3::ZERO);
@@ -33,7 +34,8 @@ fn rising_stays_in_the_pose_unless_asked_for() {
 #[test]
 fn a_turning_clip_walks_a_square() {
     for steps in [1, 50] {
-        let (mut game, crane) = Game::with_crane(Animator::playing("Wheel").with_root_motion(RootMotion::of("base").turning()));
+        let (mut game, crane) =
+            Game::with_crane(Animator::playing("Wheel").with_root_motion(RootMotion::of("base").turning()));
         (0..steps).for_each(|_| _ = game.step(2.5 / f64::from(steps)));
         assert_near(game.position(crane), vec3(0.5, 0.0, -1.0));
         assert_near(game.get::<Transform>(crane).right(), vec3(-1.0, 0.0, 1.0).normalize());

@@ -19,7 +19,9 @@ fn a_hidden_character_costs_no_pose_and_no_upload() {
     let ways: [fn(&mut Game, Entity, bool); 3] = [
         |game, crane, shown| game.get::<ModelRenderer>(crane).enabled = shown,
         |game, crane, shown| game.world.set_active(crane, shown).unwrap(),
-        |game, crane, shown| game.get::<Transform>(crane).translation = if shown { Vec3::ZERO } else { OUT_OF_SIGHT },
+        |game, crane, shown| {
+            game.get::<Transform>(crane).translation = if shown { Vec3::ZERO } else { OUT_OF_SIGHT }
+        },
     ];
     for show in ways {
         let (mut game, crane) = Game::with_crane(Animator::playing("Slide"));
@@ -64,7 +66,8 @@ fn a_hidden_twin_keeps_the_same_clock_events_and_travel_at_any_pose_rate() {
         let run = |is_shown: bool, rate: Option<f32>| {
             let (mut dice, mut game, mut log) = (Dice::new(seed), Game::new(), Vec::new());
             game.world.insert_resource(PoseRate(rate));
-            let mut animator = Animator::playing(0).with_root_motion(RootMotion::of(root.to_string()).turning());
+            let mut animator =
+                Animator::playing(0).with_root_motion(RootMotion::of(root.to_string()).turning());
             (0..CLIPS).for_each(|clip| animator.add_event(clip, source.clips[clip].seconds / 3.0, "step"));
             let model = game.add(Model::compile(&source).unwrap());
             let twin = game.spawn_model(&model, Vec3::ZERO, animator);
@@ -76,7 +79,10 @@ fn a_hidden_twin_keeps_the_same_clock_events_and_travel_at_any_pose_rate() {
                 game.step(dice.between(0.0, 0.1).into());
                 let (world, time) = (&game.world, game.world.resource());
                 let clips = world.get::<Animator>(twin).unwrap().clips().iter();
-                let clips: Vec<_> = clips.map(|clip| (clip.time(time), clip.weight(time))).filter(|clip| clip.1 > 0.0).collect();
+                let clips: Vec<_> = clips
+                    .map(|clip| (clip.time(time), clip.weight(time)))
+                    .filter(|clip| clip.1 > 0.0)
+                    .collect();
                 let events = (world.events::<ClipEvent>().to_vec(), world.events::<ClipFinished>().to_vec());
                 log.push((clips, events, *world.get::<Transform>(twin).unwrap()));
             }
@@ -96,7 +102,8 @@ fn no_pose_depends_on_an_earlier_one_on_its_neighbours_or_on_threads() {
     for seed in 0..6 {
         let (mut dice, mut game) = (Dice::new(seed), Game::new());
         game.threads = Threads::new(1 + usize::from(seed % 3));
-        let models = [3, 11, 7].map(|joints| (game.add(Model::compile(&dice.source(joints)).unwrap()), joints));
+        let models =
+            [3, 11, 7].map(|joints| (game.add(Model::compile(&dice.source(joints)).unwrap()), joints));
         let spawn = |game: &mut Game, dice: &mut Dice| {
             let (model, joints) = &models[dice.below(3)];
             (game.spawn_model(model, dice.point(20.0), Animator::playing(dice.below(CLIPS))), *joints)
@@ -109,11 +116,15 @@ fn no_pose_depends_on_an_earlier_one_on_its_neighbours_or_on_threads() {
                 let (entity, joints) = crowd[index];
                 match dice.below(20) {
                     0 => {
- game.world.despawn(entity).unwrap();
- crowd[index] = spawn(&mut game, &mut dice);
- }
+                        game.world.despawn(entity).unwrap();
+                        crowd[index] = spawn(&mut game, &mut dice);
+                    }
                     1 | 2 => game.get::<ModelRenderer>(entity).enabled = !dice.one_in(3),
-                    3 if dice.one_in(4) => _ = game.world.insert_resource(PoseRate(dice.one_in(2).then(|| dice.between(1.0, 30.0)))),
+                    3 if dice.one_in(4) => {
+                        _ = game
+                            .world
+                            .insert_resource(PoseRate(dice.one_in(2).then(|| dice.between(1.0, 30.0))))
+                    }
                     _ => dice.meddle(&mut game, entity, joints),
                 }
             }
@@ -121,7 +132,9 @@ fn no_pose_depends_on_an_earlier_one_on_its_neighbours_or_on_threads() {
             game.step(dice.between(0.0, 0.06).into());
             let mut uploaded = before;
             uploaded.resize(game.frame().table.rows().len(), Default::default());
-            for rows in game.frame().table.changed_since(version).map(|rows| rows.start as usize..rows.end as usize) {
+            for rows in
+                game.frame().table.changed_since(version).map(|rows| rows.start as usize..rows.end as usize)
+            {
                 uploaded[rows.clone()].copy_from_slice(&game.frame().table.rows()[rows]);
             }
             assert!(uploaded == game.frame().table.rows(), "a row changed unannounced");
@@ -136,7 +149,8 @@ fn no_pose_depends_on_an_earlier_one_on_its_neighbours_or_on_threads() {
 fn despawned_characters_give_their_rows_back() {
     let mut game = Game::new();
     let mut sizes = (0..5).map(|_| {
-        let crowd: Vec<_> = (0..20).map(|index| game.spawn(Vec3::X * index as f32, Animator::playing("Slide"))).collect();
+        let crowd: Vec<_> =
+            (0..20).map(|index| game.spawn(Vec3::X * index as f32, Animator::playing("Slide"))).collect();
         game.ticks(2);
         crowd.into_iter().for_each(|crane| game.world.despawn(crane).unwrap());
         game.ticks(1);

@@ -17,7 +17,9 @@ fn stretches_never_overlap_and_every_change_is_reported() {
             let count = 1 + dice.below(300) as u32;
             let first = table.allocate(count);
             assert!(held.iter().all(|&(other, length)| other + length <= first || first + count <= other));
-            assert!(table.rows()[first as usize..][..count as usize].iter().all(|row| *row == Row::default()));
+            assert!(
+                table.rows()[first as usize..][..count as usize].iter().all(|row| *row == Row::default())
+            );
             held.push((first, count));
             changed.extend(first..first + count);
         }
@@ -34,7 +36,11 @@ fn stretches_never_overlap_and_every_change_is_reported() {
     held.drain(..).for_each(|(first, count)| table.free(first, count));
     let size = table.rows().len() as u32;
     assert!(size < 21 * 300, "freed rows were not used again");
-    assert_eq!((table.allocate(size + 1), table.rows().len() as u32), (0, size + 1), "free stretches were not joined");
+    assert_eq!(
+        (table.allocate(size + 1), table.rows().len() as u32),
+        (0, size + 1),
+        "free stretches were not joined"
+    );
 }
 
 #[test]

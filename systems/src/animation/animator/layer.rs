@@ -153,7 +153,7 @@ impl Layer {
         // A loop that is fading away is taken up where it is.
         let goes_on = |playing: &Playing| {
             self.is_wanted(playing) && !playing.is_finished()
-                || seconds > 0.0 && playing.repeat != Repeat::Once
+                || seconds > 0.0 && playing.repeat != Repeat::Once && !playing.gone
         };
         let found = self.clips.iter().rposition(|playing| *playing.clip() == clip && goes_on(playing));
         let is_settled = |(index, playing): (usize, &Playing)| match Some(index) == found {
@@ -175,8 +175,8 @@ impl Layer {
 
     fn ask_for(&mut self, index: Option<usize>, clip: NameOrIndex) -> &mut Playing {
         let index = index.unwrap_or_else(|| {
-            // Most layers hold one clip, and two while they fade.
-            self.clips.reserve_exact(if self.clips.is_empty() { 2 } else { 1 });
+            // Most layers only ever hold a clip or two, and a crowd has many.
+            self.clips.reserve_exact(1);
             self.clips.push(Playing::new(clip));
             self.clips.len() - 1
         });
@@ -207,6 +207,7 @@ impl Layer {
         }
         for playing in &mut self.clips {
             playing.weight.settle(now, shown, running);
+            playing.gone = playing.leaving && now >= playing.weight.ramp.ends_at();
             playing.settle(settling);
             playing.finish(&self.name, settling);
         }

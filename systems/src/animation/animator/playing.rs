@@ -59,6 +59,8 @@ pub struct Playing {
     pub(super) order: u64,
     /// Whether it is dropped once its weight is 0.
     pub(super) leaving: bool,
+    /// Whether it has faded away, and is only kept for a pose that lags behind.
+    pub(super) gone: bool,
     pub(super) finished: bool,
     /// Its index and length, once the model has loaded.
     pub(super) found: Option<(usize, f32)>,
@@ -78,6 +80,7 @@ impl Playing {
             weight: Weight::new(0.0),
             order: 0,
             leaving: false,
+            gone: false,
             finished: false,
             found: None,
             head: Ramp::default(),

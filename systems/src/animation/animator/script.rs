@@ -19,13 +19,15 @@ pub struct Script {
     /// For a voice, by its index: a time in its clip, and the event to send there.
     pub cues: Vec<(usize, f64, SmolStr)>,
     pub root: Option<Root>,
+    /// Whether it is one clip at full weight, with no root motion.
+    pub is_plain: bool,
     cut_at: f64,
     held_at: Option<f64>,
     /// The pose of this game time is that of all later ones.
     pub still_from: f64,
     /// The game time at which the next clip finishes.
     pub finish_at: f64,
-    /// The time of the first pose in which a fade is over.
+    /// The game time at which the next fade is over.
     pub tidy_at: f64,
 }
 
@@ -62,6 +64,7 @@ impl Script {
         layers: Vec::new(),
         cues: Vec::new(),
         root: None,
+        is_plain: false,
         cut_at: 0.0,
         held_at: None,
         still_from: 0.0,
@@ -125,6 +128,7 @@ impl Script {
                 self.voices.push(voice);
             }
         }
+        self.is_plain = self.solo().is_some() && self.root.is_none();
         if self.held_at.is_some() {
             (self.still_from, self.tidy_at) = (0.0, NEVER);
         }
@@ -132,9 +136,8 @@ impl Script {
 
     /// Becomes a copy of `other`, keeping its own allocations.
     pub fn copy(&mut self, other: &Self) {
-        // Room for a crossfade, but no more: a crowd holds many of these.
-        self.voices.clear();
-        self.voices.reserve_exact(if other.voices.is_empty() { 0 } else { other.voices.len().max(2) });
+        // No room to spare: a crowd holds many of these.
+        self.voices.reserve_exact(other.voices.len().saturating_sub(self.voices.len()));
         self.voices.clone_from(&other.voices);
         self.layers.clone_from(&other.layers);
         self.cues.clone_from(&other.cues);

@@ -11,5 +11,5 @@ mod sample;
 mod wide;
 
 pub use group::{Group, LANES, Lanes, planes};
-pub use palette::{Batch, Palette, skin};
-pub use sample::{Cursor, sample};
+pub use palette::{Batch, Palette, Skinner};
+pub use sample::{Cursor, NEAREST_KEYS, sample};

@@ -2,42 +2,56 @@
 
 #![expect(clippy::needless_range_loop, reason = "iterator adapters are not certain to be inlined")]
 
+use std::cell::Cell;
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4};
 use glam::Affine3A;
 
-use super::wide::{self, Matrix, Wide, splat};
-use super::{Group, LANES};
+use super::wide::{self, Matrix, Wide, load, splat};
+use super::{Group, LANES, Lanes};
 use crate::animation::rig::{LEVELS, Rig, Skeleton};
 use crate::frame::{Row, RowsMut};
 
 type Constant = [[f32; 4]; 3];
+
+/// The level that holds the identity, as the parent of every top joint.
+const MODEL: u8 = LEVELS as u8 - 1;
 
 /// The hierarchy with all that never moves multiplied out.
 #[derive(Debug)]
 pub struct Palette {
     /// One for each joint that clips move and vertices follow, in the order of their places.
     steps: Vec<Step>,
-    /// Step by step: a row, and the matrix that takes its vertices into that step's space.
-    rows: Vec<(usize, Constant)>,
+    /// Step by step.
+    outputs: Vec<Output>,
 }
 
 #[derive(Debug)]
 struct Step {
     /// Where the nearest moving ancestor's matrix is kept, and where its own is.
-    parent_level: Option<usize>,
-    level: usize,
+    parent_level: u8,
+    level: u8,
     /// The still joints between the two, unless they change nothing.
     between: Option<Constant>,
-    rows: Range<usize>,
+    outputs: Range<usize>,
+}
+
+/// One row: the matrix kept at a level, times a constant.
+#[derive(Debug)]
+struct Output {
+    row: u32,
+    /// The same as its step's. Reading it here keeps the compiler from holding that matrix in too few registers.
+    level: u8,
+    constant: Constant,
 }
 
 impl Palette {
     pub fn new(skeleton: &Skeleton) -> Self {
         let constant = |affine: Affine3A| bytemuck::cast::<Row, Constant>(affine.into());
-        let (mut steps, mut rows) = (Vec::<Step>::new(), Vec::new());
+        let (mut steps, mut outputs) = (Vec::<Step>::new(), Vec::new());
         // For each joint: the nearest step at or above it, and the joint's transform in that step's space.
         let mut anchors = vec![(None::<usize>, Affine3A::IDENTITY); skeleton.joints.len()];
         for (index, joint) in skeleton.joints.iter().enumerate().filter(|(_, joint)| joint.hot) {
@@ -45,170 +59,231 @@ impl Palette {
             anchors[index] = match joint.place {
                 None => (step, between * joint.rest.to_affine()),
                 Some(place) => {
-                    let parent_level = step.map(|step| steps[step].level);
+                    let parent_level = step.map_or(MODEL, |step| steps[step].level);
                     let between = (between != Affine3A::IDENTITY).then(|| constant(between));
-                    steps.push(Step { parent_level, level: joint.level, between, rows: 0..0 });
+                    steps.push(Step { parent_level, level: joint.level as u8, between, outputs: 0..0 });
                     (Some(place), Affine3A::IDENTITY)
                 }
             };
             if let (Some(step), offset) = anchors[index] {
-                let own = &skeleton.rows[joint.rows.clone()];
-                rows.extend(
-                    own.iter().map(|&(row, inverse_bind)| (step, row, constant(offset * inverse_bind))),
-                );
+                outputs.extend(skeleton.rows[joint.rows.clone()].iter().map(|&(row, inverse_bind)| {
+                    (
+                        step,
+                        Output {
+                            row: row as u32,
+                            level: steps[step].level,
+                            constant: constant(offset * inverse_bind),
+                        },
+                    )
+                }));
             }
         }
-        rows.sort_by_key(|&(step, ..)| step);
-        for (index, step) in steps.iter_mut().enumerate() {
-            step.rows = rows.partition_point(|row| row.0 < index)..rows.partition_point(|row| row.0 <= index);
-        }
-        Self { steps, rows: rows.into_iter().map(|(_, row, matrix)| (row, matrix)).collect() }
+        outputs.sort_by_key(|(step, _)| *step);
+        let before = |index: usize| outputs.partition_point(|(step, _)| *step < index);
+        steps
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, step)| step.outputs = before(index)..before(index + 1));
+        Self { steps, outputs: outputs.into_iter().map(|(_, output)| output).collect() }
     }
 }
 
-/// Up to eight characters of one rig.
+/// A [`Row`] in the two parts that it is stored in.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct SplitRow([f32; 8], [f32; 4]);
+
+/// Up to eight characters of one rig. Spare lanes repeat the first, and write the same rows over again.
 pub struct Batch<'a> {
-    pub rig: &'a Rig,
+    rig: &'a Rig,
     poses: [&'a [Group]; LANES],
-    out: [RowsMut<'a>; LANES],
+    rows: [&'a [Cell<SplitRow>]; LANES],
+    stamps: [&'a [Cell<u64>]; LANES],
+    version: u64,
     len: usize,
 }
 
 impl<'a> Batch<'a> {
-    /// One character. Spare lanes repeat its pose, and write nothing.
+    #[inline]
     pub fn new(rig: &'a Rig, pose: &'a [Group], rows: RowsMut<'a>) -> Self {
-        let mut out: [RowsMut; LANES] = Default::default();
-        out[0] = rows;
-        Self { rig, poses: [pose; LANES], out, len: 1 }
+        let (version, (rows, stamps)) = (rows.version, cells(rows));
+        Self { rig, poses: [pose; LANES], rows: [rows; LANES], stamps: [stamps; LANES], version, len: 1 }
     }
 
-    pub fn is_full(&self) -> bool {
-        self.len == LANES
+    #[inline]
+    pub fn has_room_for(&self, rig: &Rig) -> bool {
+        self.len < LANES && std::ptr::eq(self.rig, rig)
     }
 
+    #[inline]
     pub fn push(&mut self, pose: &'a [Group], rows: RowsMut<'a>) {
-        (self.poses[self.len], self.out[self.len]) = (pose, rows);
+        self.poses[self.len] = pose;
+        (self.rows[self.len], self.stamps[self.len]) = cells(rows);
         self.len += 1;
     }
 }
 
-/// Writes the rows at and below each joint that sampling changed. Rows that no clip moves are never written.
-pub fn skin<'a>(batches: &mut dyn Iterator<Item = Batch<'a>>) {
-    dispatch!(Level::new(), simd => skin_all(simd, batches));
+#[inline]
+fn cells(RowsMut { rows, stamps, .. }: RowsMut<'_>) -> (&[Cell<SplitRow>], &[Cell<u64>]) {
+    (
+        Cell::from_mut(bytemuck::cast_slice_mut(rows)).as_slice_of_cells(),
+        Cell::from_mut(stamps).as_slice_of_cells(),
+    )
 }
 
-#[inline(always)]
-fn skin_all<'a, S: Simd>(simd: S, batches: &mut dyn Iterator<Item = Batch<'a>>) {
-    let mut matrices = [[[splat(simd, 0.0); 4]; 3]; LEVELS];
-    let mut locals = [[splat(simd, 0.0); LANES]; Group::PLANES];
-    for mut batch in batches {
-        skin_batch(simd, &mut batch, &mut matrices, &mut locals);
+/// The skinning kernel, and its scratch space.
+#[derive(Default)]
+pub struct Skinner {
+    /// By level.
+    matrices: [[[Lanes; 4]; 3]; LEVELS],
+    /// By joint of the group in hand, then by plane.
+    locals: [[Lanes; Group::PLANES]; LANES],
+}
+
+impl Skinner {
+    /// Writes and stamps the rows at and below each joint that sampling changed. Rows that no clip moves never are.
+    pub fn skin(&mut self, batch: &Batch) {
+        dispatch!(Level::new(), simd => self.skin_lanes(simd, batch));
     }
-}
 
-/// `matrices` and `locals` are scratch space: the first by level, the second by plane and then by joint.
-#[inline(always)]
-fn skin_batch<S: Simd>(
-    simd: S,
-    Batch { rig, poses, out, len }: &mut Batch,
-    matrices: &mut [Matrix<S>; LEVELS],
-    locals: &mut [[Wide<S>; LANES]; Group::PLANES],
-) {
-    let live = u8::MAX >> (LANES - *len);
-    let mut changes = [0_u8; LEVELS];
-    for (index, steps) in rig.palette.steps.chunks(LANES).enumerate() {
-        let layout = &rig.skeleton.groups[index];
-        let (mut groups, mut changed) = ([&layout.rest; LANES], 0_u64);
+    #[inline(always)]
+    fn skin_lanes<S: Simd>(&mut self, simd: S, batch: &Batch) {
+        let (Palette { steps, outputs }, Self { matrices, locals }) = (&batch.rig.palette, self);
+        for axis in 0..3 {
+            matrices[usize::from(MODEL)][axis][axis] = Lanes([1.0; LANES]);
+        }
+        // Equal lengths let one comparison stand for the bounds checks of all lanes.
+        let (mut rows, mut stamps, count) = (batch.rows, batch.stamps, batch.stamps[0].len());
         for lane in 0..LANES {
-            groups[lane] = &poses[lane][index];
-            changed |= u64::from(groups[lane].changed) << (8 * lane);
+            (rows[lane], stamps[lane]) = (&rows[lane][..count], &stamps[lane][..count]);
         }
-        for plane in 0..if layout.scales {
-            10
-        } else if layout.translates {
-            7
-        } else {
-            4
-        } {
-            transpose(simd, &groups, plane, &mut locals[plane]);
-        }
+        // By level, a bit for each lane in which that joint or one above it changed.
+        let mut changes = [0_u8; LEVELS];
 
-        for (joint, step) in steps.iter().enumerate() {
-            let translation = match layout.translates {
-                true => [locals[4][joint], locals[5][joint], locals[6][joint]],
-                false => {
+        for (index, steps) in steps.chunks(LANES).enumerate() {
+            let layout = &batch.rig.skeleton.groups[index];
+            let (mut groups, mut changed) = ([&layout.rest; LANES], 0_u64);
+            for lane in 0..LANES {
+                groups[lane] = &batch.poses[lane][index];
+                changed |= u64::from(groups[lane].changed) << (8 * lane);
+            }
+            for plane in 0..if layout.scales {
+                10
+            } else if layout.translates {
+                7
+            } else {
+                4
+            } {
+                transpose(simd, &groups, plane, locals);
+            }
+
+            for (joint, (step, local)) in steps.iter().zip(&*locals).enumerate() {
+                let (mut parent, level) =
+                    (usize::from(step.parent_level) % LEVELS, usize::from(step.level) % LEVELS);
+                let lanes = lanes_with_bit(changed, joint) | changes[parent];
+                changes[level] = lanes;
+                if let Some(between) = &step.between {
+                    descend(matrices, parent, &wide::splat_matrix(simd, between), level);
+                    parent = level;
+                }
+                if layout.scales {
+                    descend(matrices, parent, &scaled(simd, local), level);
+                } else if layout.translates {
+                    descend(
+                        matrices,
+                        parent,
+                        &wide::rigid(load(simd, local), load(simd, &local[4..])),
+                        level,
+                    );
+                } else {
                     let [.., x, y, z, _, _, _] = &layout.rest.planes;
-                    [splat(simd, x.0[joint]), splat(simd, y.0[joint]), splat(simd, z.0[joint])]
+                    let rest = [splat(simd, x.0[joint]), splat(simd, y.0[joint]), splat(simd, z.0[joint])];
+                    descend(matrices, parent, &wide::rigid(load(simd, local), rest), level);
                 }
-            };
-            let rotation = [locals[0][joint], locals[1][joint], locals[2][joint], locals[3][joint]];
-            let mut local = wide::rigid(rotation, translation);
-            if layout.scales {
-                for row in 0..3 {
-                    for axis in 0..3 {
-                        local[row][axis] *= locals[7 + axis][joint];
+                if lanes != 0 {
+                    for output in &outputs[step.outputs.clone()] {
+                        write(simd, &matrices[usize::from(output.level) % LEVELS], output, &rows);
+                        stamp(&stamps, output.row as usize, lanes, batch.version);
                     }
-                }
-            }
-            if let Some(between) = &step.between {
-                local = wide::multiply(&wide::splat_matrix(simd, between), &local);
-            }
-
-            let level = step.level % LEVELS;
-            let mut lanes = lanes_with_bit(changed, joint) & live;
-            match step.parent_level {
-                Some(parent) => {
-                    lanes |= changes[parent % LEVELS];
-                    for row in 0..3 {
-                        matrices[level][row] = wide::multiply_row(&matrices[parent % LEVELS][row], &local);
-                    }
-                }
-                None => matrices[level] = local,
-            }
-            changes[level] = lanes;
-            if lanes != 0 {
-                for (row, constant) in &rig.palette.rows[step.rows.clone()] {
-                    write(&matrices[level], &wide::splat_matrix(simd, constant), *row, lanes, out);
                 }
             }
         }
     }
 }
 
-/// Turns one plane of eight characters' joints into eight joints' characters.
+/// Turns one plane of eight characters' joints into that plane of eight joints' characters.
 #[inline(always)]
-fn transpose<S: Simd>(simd: S, groups: &[&Group; LANES], plane: usize, joints: &mut [Wide<S>; LANES]) {
+fn transpose<S: Simd>(
+    simd: S,
+    groups: &[&Group; LANES],
+    plane: usize,
+    joints: &mut [[Lanes; Group::PLANES]; LANES],
+) {
     for first in [0, 4] {
         let mut pairs = [splat(simd, 0.0); 4];
-        for lane in 0..4 {
-            let low = f32x4::from_slice(simd, &groups[lane].planes[plane].0[first..first + 4]);
-            let high = f32x4::from_slice(simd, &groups[lane + 4].planes[plane].0[first..first + 4]);
-            pairs[lane] = simd.combine_f32x4(low, high);
+        for pair in 0..4 {
+            let low = f32x4::from_slice(simd, &groups[pair].planes[plane].0[first..first + 4]);
+            let high = f32x4::from_slice(simd, &groups[pair + 4].planes[plane].0[first..first + 4]);
+            pairs[pair] = simd.combine_f32x4(low, high);
         }
-        joints[first..first + 4].copy_from_slice(&wide::transpose_halves(pairs));
+        let spread = wide::transpose_halves(pairs);
+        for joint in 0..4 {
+            spread[joint].store_array(&mut joints[first + joint][plane].0);
+        }
     }
 }
 
-/// Stores `matrix × constant` as one row of each character in `lanes`.
+/// The matrix of a joint that has a scale.
 #[inline(always)]
-fn write<S: Simd>(
-    matrix: &Matrix<S>,
-    constant: &Matrix<S>,
-    row: usize,
-    lanes: u8,
-    out: &mut [RowsMut; LANES],
+fn scaled<S: Simd>(simd: S, local: &[Lanes; Group::PLANES]) -> Matrix<S> {
+    let mut matrix = wide::rigid(load(simd, local), load(simd, &local[4..]));
+    let scale: [Wide<S>; 3] = load(simd, &local[7..]);
+    for row in 0..3 {
+        for axis in 0..3 {
+            matrix[row][axis] *= scale[axis];
+        }
+    }
+    matrix
+}
+
+/// Keeps at `level` the matrix kept at `parent`, which may be the same, times `local`.
+#[inline(always)]
+fn descend<S: Simd>(
+    matrices: &mut [[[Lanes; 4]; 3]; LEVELS],
+    parent: usize,
+    local: &Matrix<S>,
+    level: usize,
 ) {
-    let simd = matrix[0][0].simd;
-    let x = wide::transpose_halves(wide::multiply_row(&matrix[0], constant));
-    let y = wide::transpose_halves(wide::multiply_row(&matrix[1], constant));
-    let z = wide::transpose_halves(wide::multiply_row(&matrix[2], constant));
+    for row in 0..3 {
+        let product = wide::multiply_row(&load(local[0][0].simd, &matrices[parent][row]), local);
+        wide::store(product, &mut matrices[level][row]);
+    }
+}
+
+/// Stores one row of every character. Where it did not change, that is the same bits again.
+#[inline(always)]
+fn write<S: Simd>(simd: S, matrix: &[[Lanes; 4]; 3], output: &Output, rows: &[&[Cell<SplitRow>]; LANES]) {
+    let (row, constant) = (output.row as usize, wide::splat_matrix(simd, &output.constant));
+    let x = wide::transpose_halves(wide::multiply_row(&load(simd, &matrix[0]), &constant));
+    let y = wide::transpose_halves(wide::multiply_row(&load(simd, &matrix[1]), &constant));
+    let z = wide::transpose_halves(wide::multiply_row(&load(simd, &matrix[2]), &constant));
     for lane in 0..4 {
         let (x, y, z) = (simd.split_f32x8(x[lane]), simd.split_f32x8(y[lane]), simd.split_f32x8(z[lane]));
-        if lanes >> lane & 1 == 1 {
-            out[lane].overwrite(row, bytemuck::cast([*x.0, *y.0, *z.0]));
+        rows[lane][row].set(SplitRow(*simd.combine_f32x4(x.0, y.0), *z.0));
+        rows[lane + 4][row].set(SplitRow(*simd.combine_f32x4(x.1, y.1), *z.1));
+    }
+}
+
+#[inline(always)]
+fn stamp(stamps: &[&[Cell<u64>]; LANES], row: usize, lanes: u8, version: u64) {
+    if lanes == u8::MAX {
+        for lane in 0..LANES {
+            stamps[lane][row].set(version);
         }
-        if lanes >> (lane + 4) & 1 == 1 {
-            out[lane + 4].overwrite(row, bytemuck::cast([*x.1, *y.1, *z.1]));
+    } else {
+        for lane in 0..LANES {
+            let stamp = &stamps[lane][row];
+            stamp.set(std::hint::select_unpredictable(lanes >> lane & 1 == 1, version, stamp.get()));
         }
     }
 }

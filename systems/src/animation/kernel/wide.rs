@@ -5,8 +5,8 @@
 
 #![expect(clippy::needless_range_loop, reason = "iterator adapters are not certain to be inlined")]
 
-use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, f64x4};
 
 use super::Lanes;
 
@@ -73,12 +73,6 @@ pub fn minus<S: Simd, const N: usize>(mut a: [Wide<S>; N], b: [Wide<S>; N]) -> [
     a
 }
 
-/// Exactly `from` where the two are equal.
-#[inline(always)]
-pub fn lerp<S: Simd, const N: usize>(from: [Wide<S>; N], to: [Wide<S>; N], t: Wide<S>) -> [Wide<S>; N] {
-    plus(from, minus(to, from), t)
-}
-
 #[inline(always)]
 pub fn normalize<S: Simd>(rotation: [Wide<S>; 4]) -> [Wide<S>; 4] {
     scaled(rotation, splat(rotation[0].simd, 1.0) / dot(rotation, rotation).sqrt())
@@ -123,24 +117,26 @@ pub fn multiply_row<S: Simd>(a: &[Wide<S>; 4], b: &Matrix<S>) -> [Wide<S>; 4] {
     plus(plus(first, b[1], a[1]), b[2], a[2])
 }
 
-#[inline(always)]
-pub fn multiply<S: Simd>(a: &Matrix<S>, b: &Matrix<S>) -> Matrix<S> {
-    [multiply_row(&a[0], b), multiply_row(&a[1], b), multiply_row(&a[2], b)]
-}
-
 /// Transposes the low halves of four vectors, and likewise their high halves.
 #[inline(always)]
 pub fn transpose_halves<S: Simd>([a, b, c, d]: [Wide<S>; 4]) -> [Wide<S>; 4] {
-    let (ac, bd) = (zip_halves(a, c), zip_halves(b, d));
-    let (low, high) = (zip_halves(ac[0], bd[0]), zip_halves(ac[1], bd[1]));
+    let (ab, cd) = (zip_halves(a, b), zip_halves(c, d));
+    let (low, high) = (zip_pairs(ab[0], cd[0]), zip_pairs(ab[1], cd[1]));
     [low[0], low[1], high[0], high[1]]
 }
 
-/// Interleaves within each half, which is one instruction a result on every instruction set.
+/// Interleaves within each half. Written this way, it compiles to one instruction a result on AVX2.
 #[inline(always)]
 fn zip_halves<S: Simd>(a: Wide<S>, b: Wide<S>) -> [Wide<S>; 2] {
-    [
-        Wide::load_array(a.simd, [a[0], b[0], a[1], b[1], a[4], b[4], a[5], b[5]]),
-        Wide::load_array(a.simd, [a[2], b[2], a[3], b[3], a[6], b[6], a[7], b[7]]),
-    ]
+    let (simd, (low, high)) = (a.simd, a.interleave(b));
+    let (low, high) = (simd.split_f32x8(low), simd.split_f32x8(high));
+    [simd.combine_f32x4(low.0, high.0), simd.combine_f32x4(low.1, high.1)]
+}
+
+/// The same, two numbers at a time.
+#[inline(always)]
+fn zip_pairs<S: Simd>(a: Wide<S>, b: Wide<S>) -> [Wide<S>; 2] {
+    let (simd, (low, high)) = (a.simd, a.bitcast::<f64x4<S>>().interleave(b.bitcast::<f64x4<S>>()));
+    let (low, high) = (simd.split_f64x4(low), simd.split_f64x4(high));
+    [simd.combine_f64x2(low.0, high.0).bitcast(), simd.combine_f64x2(low.1, high.1).bitcast()]
 }

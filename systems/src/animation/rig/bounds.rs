@@ -23,7 +23,7 @@ use crate::asset::Mesh;
 use crate::sphere::{Sphere, stretch};
 
 /// A clip is measured in stretches this long, so that a limb's swing in each is small.
-const STRETCH_SECONDS: f32 = 0.025;
+const STRETCH_SECONDS: f32 = 1.0 / 60.0;
 const MAX_STRETCHES: f32 = 400.0;
 
 /// What bounds are made from.
@@ -178,12 +178,7 @@ impl Rig {
             self.enclose(sway, |weight| weights[weight])
         };
         let spheres: Vec<Sphere> = (0..count as u32).map(&mut measure_stretch).collect();
-        let corners =
-            spheres.iter().flat_map(|sphere| [sphere.center - sphere.radius, sphere.center + sphere.radius]);
-        let center = Sphere::around(corners).unwrap_or_default().center;
-        let radius =
-            spheres.iter().map(|sphere| sphere.center.distance(center) + sphere.radius).fold(0.0, f32::max);
-        Sphere { center, radius }
+        tightly_around(&spheres)
     }
 
     /// Carries every ball to the top. `freedom` is asked about joints from the last to the first.
@@ -255,6 +250,21 @@ impl Freedom {
             None => {}
         }
     }
+}
+
+/// Nearly the smallest sphere that holds some others, by Bădoiu and Clarkson's steps towards the furthest point.
+fn tightly_around(spheres: &[Sphere]) -> Sphere {
+    let mut best = spheres.iter().copied().reduce(Sphere::union).unwrap_or_default();
+    let mut center = best.center;
+    for step in 0..40 {
+        let reaches = spheres.iter().map(|sphere| (sphere.center.distance(center) + sphere.radius, sphere));
+        let Some((radius, furthest)) = reaches.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
+        if radius < best.radius {
+            best = Sphere { center, radius };
+        }
+        center += (furthest.center - center).normalize_or_zero() * radius / (step + 10) as f32;
+    }
+    best
 }
 
 /// A little larger, for the rounding in a pose.

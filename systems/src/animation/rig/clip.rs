@@ -12,7 +12,7 @@ use smol_str::SmolStr;
 
 use super::curve::{self, Curve};
 use super::skeleton::{PROPERTIES, Skeleton};
-use crate::animation::kernel::{Cursor, Group, LANES, Lanes, planes};
+use crate::animation::kernel::{Cursor, Group, LANES, Lanes, NEAREST_KEYS, planes};
 use crate::model::source::{Channel, Interpolation, Property, SourceClip};
 use crate::sphere::Sphere;
 
@@ -28,6 +28,7 @@ pub struct Clip {
     pub(in crate::animation) groups: Vec<ClipGroup>,
     /// The channels that are not baked, group by group: a lane, what it moves, and how.
     pub(in crate::animation) curves: Vec<(usize, Property, Curve)>,
+    baked_groups: usize,
     /// Morph weights, four to a curve: which of the model's they are, and how they move.
     pub(in crate::animation) morphs: Vec<(Range<usize>, Curve)>,
     /// Whether every moment of it is the same pose.
@@ -133,6 +134,7 @@ impl Clip {
             seconds: source.seconds,
             keys_per_second: (times.len() - 1) as f32 / (times[times.len() - 1] - times[0]).max(f32::EPSILON),
             times: times.into(),
+            baked_groups: groups.iter().take_while(|group| group.curves.is_empty()).count(),
             groups,
             curves,
             is_still: source.seconds <= 0.0
@@ -143,6 +145,12 @@ impl Clip {
             morphs,
             sphere: OnceLock::new(),
         }
+    }
+
+    /// Whether all that it does to the first so many groups is baked.
+    #[inline]
+    pub(in crate::animation) fn is_baked(&self, groups: usize) -> bool {
+        groups <= self.baked_groups
     }
 
     /// Finds the baked keys around `time`: at once if they are evenly spaced, else by bisection.
@@ -208,16 +216,29 @@ fn timeline<'a>(channels: impl Iterator<Item = &'a Channel> + Clone) -> Vec<f32>
         return vec![0.0];
     };
     let mut all = longest.clone();
+    all.extend(channels.clone().flat_map(halfway_times));
     all.extend(channels.filter(|channel| channel.times != *longest).flat_map(|channel| &channel.times));
     all.sort_unstable_by(f32::total_cmp);
     all.dedup();
     if all.len() <= 4 * longest.len() + 64 { all } else { longest.clone() }
 }
 
+/// The middle of each stretch in which a linear channel turns too far for the kernel, and needs another key.
+fn halfway_times(channel: &Channel) -> impl Iterator<Item = f32> {
+    let rotations = if channel.property == Property::Rotation { channel.values.as_chunks().0 } else { &[] };
+    let is_far = |keys: &[[f32; 4]]| {
+        let [from, to] = [keys[0], keys[1]].map(|key| Vec4::from(key).normalize_or_zero());
+        from.dot(to).abs() < NEAREST_KEYS
+    };
+    let stretches = rotations.windows(2).zip(channel.times.windows(2));
+    stretches.filter(move |(keys, _)| is_far(keys)).map(|(_, times)| times[0].midpoint(times[1]))
+}
+
 /// Whether baking onto `times` keeps all of a channel's keys, in memory proportional to its own.
 fn fits(channel: &Channel, times: &[f32]) -> bool {
     let mut rest = times.iter();
     times.len() <= 16 * channel.times.len() + 128
+        && halfway_times(channel).all(|time| times.binary_search_by(|key| key.total_cmp(&time)).is_ok())
         && channel.times.iter().all(|time| rest.any(|key| key == time))
 }
 
