@@ -1,6 +1,7 @@
 //! A small scene with one of everything that can reach the picture.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use becalm::Harness;
 use becalm::prelude::*;
@@ -26,9 +27,13 @@ pub fn stage() -> App {
         ..Quality::default()
     });
     let world = app.world_mut();
-    let floor = add(world, Model::from(Shape::plane(Vec2::splat(30.0))));
+    let floor = add(world, Model::from(Shape::plane(Vec2::splat(9.0))));
     world.spawn((ModelRenderer::new(floor).without_casting(),));
-    world.spawn((Name::new("Eye"), Camera::default(), Transform::from_xyz(0.0, 5.0, 6.0).looking_at(Vec3::ZERO)));
+    world.spawn((
+        Name::new("Eye"),
+        Camera::default(),
+        Transform::from_xyz(0.0, 5.0, 6.0).looking_at(Vec3::ZERO),
+    ));
     world.spawn((Name::new("Sun"), Sun::new(vec3(-0.1, -1.0, 0.1))));
     app
 }
@@ -68,8 +73,18 @@ fn draw_guide(guide: Res<Guide>, mut gizmos: ResMut<Gizmos>) {
     }
 }
 
-/// A game's own node, which turns the picture black while its slot is filled.
-struct Blackout;
+/// The resource for something that a node reads and the engine cannot see.
+#[derive(Clone, Default)]
+pub struct PowerCut(pub Arc<AtomicBool>);
+
+/// A game's own node, which turns the picture black while its slot is filled or the power is cut.
+struct Blackout(PowerCut);
+
+impl Blackout {
+    fn is_on(&self, frame: &Frame) -> bool {
+        self.0.0.load(Ordering::Relaxed) || frame.slots.get("blackout").is_some_and(|slot| !slot.is_empty())
+    }
+}
 
 impl Node for Blackout {
     fn name(&self) -> &str {
@@ -77,11 +92,15 @@ impl Node for Blackout {
     }
 
     fn declare(&self, frame: &Frame, _: &Resident, node: &mut Declaration) {
-        node.need_slot(frame, "blackout").edit(passes::HDR);
+        if self.is_on(frame) {
+            node.edit(passes::HDR);
+        }
     }
 
-    fn run(&mut self, _: &Frame, _: &mut Resident, recorder: &mut Recorder) {
-        recorder.begin(Attachments::color(passes::HDR));
+    fn run(&mut self, frame: &Frame, _: &mut Resident, recorder: &mut Recorder) {
+        if self.is_on(frame) {
+            recorder.begin(Attachments::color(passes::HDR));
+        }
     }
 }
 
@@ -113,14 +132,20 @@ fn dough() -> Model {
     let cube = &mut source.meshes[0].primitives[0];
     let widen = |position: &Vec3| MorphDelta { position: [position.x * 2.0, 0.0, 0.0], normal: [0.0; 3] };
     cube.morphs = vec![cube.positions.iter().map(widen).collect()];
-    source.nodes.iter_mut().filter(|node| node.mesh.is_some()).for_each(|node| node.morph_weights = vec![0.0]);
+    source
+        .nodes
+        .iter_mut()
+        .filter(|node| node.mesh.is_some())
+        .for_each(|node| node.morph_weights = vec![0.0]);
     Model::compile(&source).unwrap()
 }
 
 /// The stage with the whole cast on it, each under its name.
 pub fn full_stage() -> App {
     let mut app = stage();
-    app.add_node(|| Blackout).init_resource::<Guide>().add_system(draw_guide);
+    let cut = PowerCut::default();
+    app.insert_resource(cut.clone()).add_node(move || Blackout(cut.clone()));
+    app.init_resource::<Guide>().add_system(draw_guide);
     let world = app.world_mut();
     let lace = Material { alpha: AlphaMode::Mask(0.5), double_sided: true, ..Arc::new(chequer(40)).into() };
     let wardrobe = Wardrobe {

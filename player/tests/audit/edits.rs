@@ -2,7 +2,7 @@
 
 use becalm::prelude::*;
 
-use crate::cast::{Guide, OVERHEAD, Wardrobe, chequer, shader};
+use crate::cast::{Guide, OVERHEAD, PowerCut, Wardrobe, chequer, shader};
 
 /// What an edit works with. Two that start with equal dice make equal edits.
 pub struct Hand<'w> {
@@ -52,6 +52,11 @@ impl Hand<'_> {
 
     fn despawn(&mut self, name: &str) {
         self.world.find(name).into_iter().for_each(|entity| self.world.despawn(entity).unwrap());
+    }
+
+    fn cut_power(&mut self, cut: bool) {
+        self.the::<PowerCut>().0.store(cut, std::sync::atomic::Ordering::Relaxed);
+        self.the::<Redraw>().request_draw();
     }
 
     fn near(&mut self, at: Vec3) -> Vec3 {
@@ -104,7 +109,11 @@ const PLACES: &[Edit] = &[
     set("turn", |h| h.of::<Transform>("Prop").rotation = h.turn()),
     set("move a parent", |h| h.of::<Transform>("Cart").translation = h.near(Vec3::Y * 0.5)),
     set("move a caster off screen", |h| h.of::<Transform>("Cloud").translation = h.near(OVERHEAD)),
-    toggle("mirror", |h| h.of::<Transform>("Prop").scale.x = -1.0, |h| h.of::<Transform>("Prop").scale.x = 1.0),
+    toggle(
+        "mirror",
+        |h| h.of::<Transform>("Prop").scale.x = -1.0,
+        |h| h.of::<Transform>("Prop").scale.x = 1.0,
+    ),
     toggle(
         "leave the picture",
         |h| h.of::<Transform>("Ball").translation = h.near(AWAY),
@@ -134,7 +143,11 @@ const RENDERERS: &[Edit] = &[
     set("shader values", |h| h.renderer("Chest").values.x = h.dice.unit()),
     toggle("fade a masked caster", |h| h.renderer("Veil").tint.a = 0.1, |h| h.renderer("Veil").tint.a = 1.0),
     toggle("disable", |h| h.renderer("King").enabled = false, |h| h.renderer("King").enabled = true),
-    toggle("stop casting", |h| h.renderer("Cloud").cast_shadows = false, |h| h.renderer("Cloud").cast_shadows = true),
+    toggle(
+        "stop casting",
+        |h| h.renderer("Cloud").cast_shadows = false,
+        |h| h.renderer("Cloud").cast_shadows = true,
+    ),
     toggle(
         "stop receiving",
         |h| h.renderer("Dough").receive_shadows = false,
@@ -162,7 +175,11 @@ const POSES: &[Edit] = &[
     start("crossfade", |h| _ = h.of::<Animator>("King").crossfade("Walk", 0.3)),
     start("add a layer", |h| _ = h.of::<Animator>("King").layer("arms").set_weight(0.5).play("Wave")),
     start("pose rate", |h| h.the::<PoseRate>().0 = *h.dice.pick(&[None, Some(7.0), Some(30.0)]).unwrap()),
-    toggle("stop a clock", |h| h.of::<Animator>("King").enabled = false, |h| h.of::<Animator>("King").enabled = true),
+    toggle(
+        "stop a clock",
+        |h| h.of::<Animator>("King").enabled = false,
+        |h| h.of::<Animator>("King").enabled = true,
+    ),
     set("move a piece", |h| {
         let at = h.near(Vec3::Y * 1.2);
         h.of::<Pieces>("Tower").piece("Top").set_position(Space::Model, at);
@@ -209,9 +226,12 @@ const POSES: &[Edit] = &[
 const ASSETS: &[Edit] = &[
     set("recolour a material", |h| h.material(|w| w.paint, |paint, share| paint.base_color.g = share)),
     set("retexture a material", |h| {
-        h.material(|w| w.paint, |paint, share| {
-            paint.base_color_map = Some(std::sync::Arc::new(chequer((share * 255.0) as u8)).into());
-        });
+        h.material(
+            |w| w.paint,
+            |paint, share| {
+                paint.base_color_map = Some(std::sync::Arc::new(chequer((share * 255.0) as u8)).into());
+            },
+        );
     }),
     toggle(
         "cut more from a caster",
@@ -251,7 +271,11 @@ const ASSETS: &[Edit] = &[
 const LIGHTS: &[Edit] = &[
     set("turn the sun", |h| h.of::<Sun>("Sun").direction = h.near(Vec3::NEG_Y * 5.0)),
     set("dim the sun", |h| h.of::<Sun>("Sun").strength = h.dice.range(0.4..0.8)),
-    toggle("stop the sun's shadows", |h| h.of::<Sun>("Sun").shadows = false, |h| h.of::<Sun>("Sun").shadows = true),
+    toggle(
+        "stop the sun's shadows",
+        |h| h.of::<Sun>("Sun").shadows = false,
+        |h| h.of::<Sun>("Sun").shadows = true,
+    ),
     set("recolour a point light", |h| h.of::<PointLight>("Bulb").color = h.color()),
     set("move a point light", |h| h.of::<Transform>("Bulb").translation = h.near(vec3(-2.0, 2.5, 2.0))),
     toggle("switch a light off", |h| h.activate("Bulb", false), |h| h.activate("Bulb", true)),
@@ -262,7 +286,11 @@ const LIGHTS: &[Edit] = &[
         |h| h.of::<SpotLight>("Spot").shadows = false,
         |h| h.of::<SpotLight>("Spot").shadows = true,
     ),
-    toggle("spawn a spot", |h| h.spawn("Torch", SpotLight::default(), vec3(0.0, 1.0, 5.0)), |h| h.despawn("Torch")),
+    toggle(
+        "spawn a spot",
+        |h| h.spawn("Torch", SpotLight::default(), vec3(0.0, 1.0, 5.0)),
+        |h| h.despawn("Torch"),
+    ),
     set("ambient", |h| h.the::<Environment>().ambient_strength = h.dice.range(0.2..0.6)),
     toggle(
         "fog",
@@ -273,17 +301,20 @@ const LIGHTS: &[Edit] = &[
 
 const VIEW: &[Edit] = &[
     set("move the camera", |h| h.of::<Transform>("Eye").translation = h.near(vec3(0.0, 5.0, 6.0))),
-    set("zoom", |h| h.of::<Camera>("Eye").projection = Projection::Perspective { fov_y: h.dice.range(0.7..0.9) }),
+    set("zoom", |h| {
+        h.of::<Camera>("Eye").projection = Projection::Perspective { fov_y: h.dice.range(0.7..0.9) }
+    }),
     toggle(
         "look away",
         |h| *h.of("Eye") = Transform::from_xyz(0.0, 5.0, 6.0).looking_at(h.dice.direction() * 6.0),
         |h| *h.of("Eye") = Transform::from_xyz(0.0, 5.0, 6.0).looking_at(Vec3::ZERO),
     ),
     toggle("project", |h| *h.of("Eye") = Camera::orthographic(6.0), |h| *h.of("Eye") = Camera::default()),
-    // The far plane cuts the floor short, so that some sky shows.
     set("shorten the view", |h| h.of::<Camera>("Eye").far = h.dice.range(11.0..12.0)),
     set("flat sky", |h| *h.the() = Sky::Flat(h.color())),
-    set("gradient sky", |h| *h.the() = Sky::Gradient { zenith: h.color(), horizon: h.color(), ground: h.color() }),
+    set("gradient sky", |h| {
+        *h.the() = Sky::Gradient { zenith: h.color(), horizon: h.color(), ground: h.color() }
+    }),
     toggle(
         "backdrop",
         |h| *h.the() = Sky::Backdrop(shader(include_str!("backdrop.wgsl"))),
@@ -306,16 +337,25 @@ const VIEW: &[Edit] = &[
         |h| h.the::<Quality>().max_render_pixels = None,
     ),
     toggle("msaa", |h| h.the::<Quality>().msaa = true, |h| h.the::<Quality>().msaa = false),
-    toggle("cascade count", |h| h.the::<Quality>().cascades = h.dice.u32() % 5, |h| h.the::<Quality>().cascades = 2),
+    toggle(
+        "cascade count",
+        |h| h.the::<Quality>().cascades = h.dice.u32() % 5,
+        |h| h.the::<Quality>().cascades = 2,
+    ),
     set("cascade size", |h| h.the::<Quality>().cascade_size = 96 + h.dice.u32() % 64),
     set("shadow distance", |h| h.the::<Quality>().shadow_distance = h.dice.range(12.0..18.0)),
     set("spot size", |h| h.the::<Quality>().spot_size = 64 + h.dice.u32() % 32),
-    toggle("coarser levels", |h| h.the::<Quality>().detail_error = 8.0, |h| h.the::<Quality>().detail_error = 1.0),
+    toggle(
+        "coarser levels",
+        |h| h.the::<Quality>().detail_error = 8.0,
+        |h| h.the::<Quality>().detail_error = 1.0,
+    ),
     toggle(
         "a node's slot",
         |h| h.the::<NodeSlots>().set("blackout", &[1u8]),
         |h| h.the::<NodeSlots>().clear("blackout"),
     ),
+    Edit { undo: Some(|h| h.cut_power(false)), ..start("request a draw", |h| h.cut_power(true)) },
 ];
 
 const EFFECTS: &[Edit] = &[

@@ -14,7 +14,11 @@ fn a_character_off_screen_keeps_moving_while_its_shadow_is_on_screen() {
     let Some(mut game) = audited(&mut app) else { return };
     let before = game.step().unwrap().screenshot().unwrap();
     assert_eq!(game.run_for(0.1).unwrap().skipped, 0);
-    assert_eq!(game.resource::<becalm::systems::frame::Frame>().camera.list.instances.len(), 1, "the floor alone");
+    assert_eq!(
+        game.resource::<becalm::systems::frame::Frame>().camera.list.instances.len(),
+        1,
+        "the floor alone"
+    );
     assert!(game.screenshot().unwrap() != before);
 
     game.world_mut().get_mut::<ModelRenderer>(dancer).unwrap().cast_shadows = false;
@@ -27,7 +31,11 @@ fn tween_wait_tween_plays_both_tweens_whole() {
     for wait in [0.2, 1.0, 3.33] {
         let mut app = stage();
         let model = add(app.world_mut(), Model::from(Shape::cube(1.0)));
-        let tween = Tween::new().move_to(Vec3::X, 0.5, Ease::Linear).wait(wait).move_to(Vec3::X * 2.0, 0.5, Ease::Linear);
+        let tween = Tween::new().move_to(Vec3::X, 0.5, Ease::Linear).wait(wait).move_to(
+            Vec3::X * 2.0,
+            0.5,
+            Ease::Linear,
+        );
         let cube = app.world_mut().spawn((ModelRenderer::new(model), Transform::IDENTITY, tween));
         let mut game = Harness::without_gpu(&mut app).unwrap();
         let mut shown = vec![0.0];

@@ -90,7 +90,12 @@ fn an_edit_that_is_made_again_draws_nothing() {
             if made[0].is_repeatable {
                 made[0].make(&mut game);
             }
-            assert!(!step(&mut game, made), "{} drew again: {:?}", made[0].name, game.resource::<Awake>().last());
+            assert!(
+                !step(&mut game, made),
+                "{} drew again: {:?}",
+                made[0].name,
+                game.resource::<Awake>().last()
+            );
         }
     }
 }

@@ -83,6 +83,7 @@ pub fn dirty_aggregation(
         copy_slots(frame, &slots, findings, next);
     }
     if std::mem::replace(&mut aggregator.requests, redraw.requests) != redraw.requests {
+        dirty |= ViewSet::CAMERA;
         findings.part(Part::Redraw);
     }
 

@@ -57,14 +57,15 @@ pub use world_transforms::WorldTransforms;
 
 use crate::frame::Frame;
 use crate::scene::{self, Interpolated};
-use crate::{animation, asset};
+use crate::{animation, asset, effects, model};
 
 /// Adds everything that turns a world into a [`Frame`]. Add it before any fixed system.
 pub fn plugin(app: &mut impl Setup) {
     app.init_resource::<Instances>().init_resource::<WorldTransforms>().init_resource::<Views>();
     app.init_resource::<Overlay>().init_resource::<Frame>();
     app.init_resource::<blame::Findings>().init_resource::<Awake>();
-    app.add_plugin(asset::plugin).add_plugin(scene::plugin).add_plugin(animation::plugin);
+    app.add_plugin(asset::plugin).add_plugin(model::plugin);
+    app.add_plugin(scene::plugin).add_plugin(animation::plugin);
     app.add_fixed_system(transforms::note_step_start.passive());
     let systems = (
         track_instances,
@@ -80,5 +81,5 @@ pub fn plugin(app: &mut impl Setup) {
         blame::blame,
     );
     app.add_system(systems.chain().in_phase(Phase::Picture));
-    app.add_plugin(crate::effects::plugin);
+    app.add_plugin(effects::plugin);
 }

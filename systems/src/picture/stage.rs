@@ -1,12 +1,12 @@
 //! The camera, the lights and the views that follow from them.
 
 use becalm_ecs::prelude::*;
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
 use super::cascades;
 use super::lights::{self, Lamp};
 use super::lookout::{Lookout, Lookouts, camera_frustum};
-use super::sets::{CAMERA, FIRST_CASCADE, FIRST_SPOT};
+use super::sets::{CAMERA, FIRST_CASCADE, FIRST_SPOT, MAX_CASCADES};
 use crate::frame::{Lighting, Output};
 use crate::scene::{Camera, Canvas, Environment, PointLight, Quality, SpotLight, Sun, Viewpoint};
 
@@ -66,6 +66,12 @@ pub(super) enum Problem {
     #[error("several Suns are active, and only the first shines; deactivate the others")]
     ManySuns,
     #[error(
+        "the Sun has no direction, so it does not shine; give `direction` and its Transform's scale a length"
+    )]
+    AimlessSun,
+    #[error("the sun has at most {MAX_CASCADES} cascades, and `Quality::cascades` asks for more")]
+    ManyCascades,
+    #[error(
         "more than {} lights or {} shadowing spot lights reach the view, and only the nearest are served; \
          shorten their ranges",
         Lighting::MAX_LOCAL,
@@ -101,6 +107,9 @@ impl Stage {
         let sun = self.first(suns.iter(), Problem::ManySuns);
         self.sun = sun.map(|(entity, _)| entity);
         self.lighting.sun = sun.and_then(|(entity, sun)| lights::sunlight(sun, world_of(entity)));
+        let shines = sun.is_some_and(|(_, sun)| lights::radiance(sun.color, sun.strength) != Vec3::ZERO);
+        self.problems.extend((shines && self.lighting.sun.is_none()).then_some(Problem::AimlessSun));
+        self.problems.extend((quality.cascades as usize > MAX_CASCADES).then_some(Problem::ManyCascades));
         self.sun_shadows = sun.is_some_and(|(_, sun)| sun.shadows);
         if let Some(sunlight) = self.lighting.sun.filter(|_| self.sun_shadows) {
             let cascades =

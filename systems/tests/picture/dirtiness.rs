@@ -167,6 +167,7 @@ fn request_draw_draws_one_frame_and_keeps_the_cascades() {
     let cascades = scene.cascade_versions();
     scene.set::<Redraw>().request_draw();
     assert!(scene.step());
+    assert_eq!(scene.frame().camera.version, scene.frame().version);
     assert!(!scene.step());
     assert_eq!(scene.cascade_versions(), cascades);
 }

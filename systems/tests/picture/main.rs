@@ -10,3 +10,4 @@ mod scene;
 mod shaders;
 mod shadows;
 mod transforms;
+mod warnings;

@@ -37,7 +37,6 @@ fn shader_time_follows_a_paused_and_scaled_clock() {
 fn shader_time_is_smooth_a_week_in() {
     let mut scene = Scene::new();
     scene.cube_in(shaded("Lava", "globals.time"), Vec3::ZERO);
-    scene.set::<Time>().set_fixed_step(3600.0);
     scene.step_by(7.0 * 86_400.0);
     let before = scene.frame().globals["time"].x;
     scene.step();
