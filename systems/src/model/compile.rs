@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 use bytemuck::{bytes_of, cast_slice};
 use glam::{Affine3A, Mat4};
 
-use super::geometry::{Binding, Geometry, Mapping};
+use super::detail::Mapping;
+use super::geometry::{Binding, Geometry};
 use super::merge::merge;
 use super::source::{Primitive, Source};
 use super::{Batch, Model};
@@ -93,7 +94,8 @@ impl Model {
 
                 let Primitive { material, topology, .. } = *primitive;
                 geometry.mapping = material.and_then(|material| Mapping::of(&materials[material]));
-                geometry.has_neighbours = mesh.primitives.len() > 1;
+                // Scenery is laid edge to edge, while a character's open edges are tucked away.
+                geometry.has_neighbours = mesh.primitives.len() > 1 || source.skins.is_empty();
                 // A blended part is sorted by itself, and a morphed one has its own deltas.
                 let blends = material.is_some_and(|material| materials[material].alpha == AlphaMode::Blend);
                 let group = if blends || !primitive.morphs.is_empty() {

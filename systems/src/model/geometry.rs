@@ -2,40 +2,19 @@
 
 use anyhow::{Result, ensure};
 use bytemuck::{Pod, bytes_of, cast_slice};
-use glam::{Affine2, Affine3A, Mat4, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Vec3, Vec4};
 use optimesh::indexgenerator::{Stream, generate_vertex_remap_multi};
 
 use super::compile::Rows;
+use super::detail::Mapping;
 use super::source::{Primitive, Skin};
-use crate::asset::{Digest, Influences, Material, MorphDelta, ShapeVertex, SurfaceVertex, Topology};
+use crate::asset::{Digest, Influences, MorphDelta, ShapeVertex, SurfaceVertex, Topology};
 
 /// What moves a primitive.
 #[derive(Clone, Copy)]
 pub(super) enum Binding<'a> {
     Node(usize),
     Skin(&'a Skin),
-}
-
-/// Which texture coordinates a material reads, and what it does to them.
-#[derive(Clone, Copy)]
-pub(super) struct Mapping {
-    uv_set: usize,
-    transform: Affine2,
-}
-
-impl Mapping {
-    /// That of a material's first map. A game's own shader is taken to read the first set.
-    pub fn of(material: &Material) -> Option<Self> {
-        let first = material.maps().into_iter().flatten().next();
-        let of_shader = material.shader.as_ref().map(|_| Self { uv_set: 0, transform: Affine2::IDENTITY });
-        first
-            .map(|map| Self { uv_set: usize::from(map.uv_set.min(1)), transform: map.transform })
-            .or(of_shader)
-    }
-
-    pub fn uv(self, vertex: &SurfaceVertex) -> Vec2 {
-        self.transform.transform_point2(vertex.uv[self.uv_set].into())
-    }
 }
 
 /// Vertices and indices. Every list is as long as `shape`.

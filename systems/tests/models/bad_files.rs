@@ -15,14 +15,11 @@ fn refused(gltf: &Gltf, words: &[&str]) {
 /// The rich file with one value replaced or added.
 fn with(pointer: &str, value: Value) -> Gltf {
     let mut gltf = Gltf::rich();
-    let step = |json, step: &'static str| -> &mut Value {
-        let json: &mut Value = json;
-        match step.parse::<usize>() {
-            Ok(index) => &mut json[index],
-            Err(_) => &mut json[step],
-        }
-    };
-    *pointer.to_owned().leak().split('/').fold(&mut gltf.json, step) = value;
+    let place = pointer.split('/').fold(&mut gltf.json, |json, step| match step.parse::<usize>() {
+        Ok(index) => &mut json[index],
+        Err(_) => &mut json[step],
+    });
+    *place = value;
     gltf
 }
 
@@ -199,8 +196,8 @@ fn a_small_file_that_claims_too_much_is_refused() {
     refused(&gltf, &["image 0", limit]);
 
     let mut gltf = Gltf::triangle();
-    gltf.json["accessors"][0] = json!({ "count": 30_000, "type": "VEC3", "componentType": 5126 });
-    gltf.json["nodes"] = vec![json!({ "mesh": 0 }); 1000].into();
+    gltf.json["accessors"][0] = json!({ "count": 3000, "type": "VEC3", "componentType": 5126 });
+    gltf.json["nodes"] = vec![json!({ "mesh": 0 }); 6000].into();
     gltf.json["scenes"] = json!([]);
     refused(&gltf, &[limit, "`Level`"]);
     gltf.load::<Level>();

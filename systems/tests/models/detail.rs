@@ -90,6 +90,27 @@ fn no_triangle_spans_two_islands_of_a_texture() {
     }
 }
 
+#[test]
+fn a_dense_tile_of_scenery_is_simplified_but_keeps_its_edge() {
+    const SIDE: u32 = 40;
+    let point = |x: u32, z: u32| vec3(x as f32, (x as f32 * 0.3).sin() + (z as f32 * 0.2).cos(), z as f32);
+    let cells = (0..SIDE * SIDE).map(|cell| (cell % SIDE, cell / SIDE));
+    let halves = |(x, z)| {
+        [
+            [point(x, z), point(x, z + 1), point(x + 1, z)],
+            [point(x + 1, z), point(x, z + 1), point(x + 1, z + 1)],
+        ]
+    };
+    let tile: Model = Shape::triangles(cells.flat_map(halves)).into();
+    let mesh = &tile.batches[0].mesh;
+    let coarsest: Vec<Vec3> = corners(mesh, mesh.levels.len() - 1)
+        .flatten()
+        .map(|corner| mesh.shape[corner].position.into())
+        .collect();
+    assert!(coarsest.len() * 5 < mesh.levels[0].indices.len(), "{:?}", mesh.levels);
+    assert!((0..=SIDE).all(|x| coarsest.contains(&point(x, 0))));
+}
+
 /// Vertices transformed for each triangle, with a cache of 16.
 fn misses(mesh: &Mesh) -> f32 {
     let (mut cache, mut misses) = (VecDeque::from([usize::MAX; 16]), 0);

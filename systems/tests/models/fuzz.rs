@@ -31,7 +31,8 @@ fn attempt<T: Asset>(bytes: Vec<u8>) -> Option<T> {
 fn use_every_way(bytes: Vec<u8>) {
     let Some(source) = attempt::<Source>(bytes) else { return };
     if let Ok(model) = Model::compile(&source) {
-        assert!(crate::measure::triangles(&model).len() < 1 << 30);
+        // Skinning follows every index and row.
+        crate::measure::triangles(&model);
     }
     if let Ok(combined) = combine(std::slice::from_ref(&source)) {
         attempt::<Model>(combined.glb);

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::check::label;
 use super::compile::check_size;
 use super::source::{Channel, Node, Primitive, Source, SourceClip};
 use crate::asset::{AlphaMode, Material, Topology, limits};
@@ -173,13 +174,11 @@ impl Whole {
                 "vertex alpha has moved to the attribute `_ALPHA`, and Becalm puts it back on loading".into(),
             );
         }
-        for Material { name, alpha, .. } in
-            materials.iter().filter(|material| material.alpha != AlphaMode::Opaque)
-        {
-            let cost = if *alpha == AlphaMode::Blend { ", and its pieces are drawn one by one" } else { "" };
-            notes.push(format!(
-                "the material `{name}` uses alpha: other programs will take the tags for opacity{cost}"
-            ));
+        for (index, material) in materials.iter().enumerate().filter(|(_, m)| m.alpha != AlphaMode::Opaque) {
+            let cost =
+                if material.alpha == AlphaMode::Blend { ", and its pieces are drawn one by one" } else { "" };
+            let material = label("material", index, &material.name);
+            notes.push(format!("{material} uses alpha: other programs will take the tags for opacity{cost}"));
         }
         if fixtures.values().any(|fixtures| fixtures.camera.is_some() || fixtures.light.is_some()) {
             notes.push("cameras and lights are left out, and their nodes are kept".into());

@@ -3,6 +3,7 @@
 //! The simplifier's own error is an average, which hides a lost horn or a shortened blade. So every result is
 //! measured against all of the full mesh's vertices, and where it strays the detail is pinned and it is made again.
 
+mod mapping;
 mod nearness;
 mod seams;
 
@@ -14,6 +15,7 @@ use optimesh::simplifier::{self, Attributes, SimplifyTarget, VertexData};
 
 use super::geometry::Geometry;
 use crate::asset::Topology;
+pub(super) use mapping::Mapping;
 use nearness::Surface;
 
 /// The finest level's error, as a share of the mesh's diagonal. Each further level doubles it.
@@ -26,8 +28,8 @@ const AIMS: [f32; 5] = [0.7, 0.7, 0.6, 0.45, 0.3];
 
 /// What a change of 1 in an attribute, across a patch, counts as against moving the patch by its own width.
 const NORMAL: f32 = 0.12;
-const COLOR: f32 = 0.5;
-const UV: f32 = 0.4;
+const COLOR: f32 = 1.5;
+const UV: f32 = 0.3;
 const SKIN: f32 = 0.25;
 const WEIGHTS: [f32; 11] = [NORMAL, NORMAL, NORMAL, COLOR, COLOR, COLOR, UV, UV, SKIN, SKIN, SKIN];
 
@@ -209,8 +211,11 @@ impl<'a> Simplifier<'a> {
 fn attributes(part: &Geometry, vertex: usize) -> [f32; 11] {
     let surface = &part.surface[vertex];
     let [x, y, z, _] = surface.normal.map(|number| f32::from(number) / 32_767.0);
-    let [r, g, b, _] = surface.color.map(|channel| (f32::from(channel) / 65_535.0).sqrt());
-    let [u, v] = part.mapping.map_or([0.0; 2], |mapping| mapping.uv(surface).into());
+    let own = Vec3::from_slice(&surface.color.map(|channel| (f32::from(channel) / 65_535.0).sqrt()));
+    let [r, g, b] = (own
+        * part.mapping.as_ref().and_then(|mapping| mapping.color(surface)).unwrap_or(Vec3::ONE))
+    .to_array();
+    let [u, v] = part.mapping.as_ref().map_or([0.0; 2], |mapping| mapping.uv(surface).into());
     // Each row stands for a corner of a cube, so that weights which differ give points that differ.
     let influences = part.shape[vertex].influences;
     let corner = |row: u16| Vec3::from([1, 2, 4].map(|bit| f32::from(u8::from((row % 7 + 1) & bit != 0))));

@@ -103,7 +103,9 @@ impl Document {
         }
         let text = str::from_utf8(text).context("its JSON is not UTF-8")?;
         let document: Self = serde_json::from_str(text).map_err(|error| {
-            let problem = if error.is_eof() { "the file is truncated" } else { "it is not valid glTF 2.0" };
+            // An error that names its element has lost its category.
+            let ends_early = serde_json::from_str::<de::IgnoredAny>(text).is_err_and(|error| error.is_eof());
+            let problem = if ends_early { "the file is truncated" } else { "it is not valid glTF 2.0" };
             anyhow::Error::new(error).context(problem)
         })?;
         let About { version } =

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use glam::{Affine2, Vec2};
 use gltf::json::extensions::texture::TextureTransform;
 use gltf::json::texture::{Info, MagFilter, MinFilter, WrappingMode};
+use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
 use serde::Deserialize;
 
@@ -214,14 +215,13 @@ fn sampler(sampler: &json::texture::Sampler) -> Result<Sampler> {
             WrappingMode::ClampToEdge => Wrap::Clamp,
         })
     };
-    let magnify = match sampler.mag_filter.map(|filter| valid(&filter, "magFilter")).transpose()? {
-        Some(MagFilter::Nearest) => Filter::Nearest,
-        _ => Filter::Linear,
-    };
-    let minify = match sampler.min_filter.map(|filter| valid(&filter, "minFilter")).transpose()? {
-        Some(MinFilter::Nearest | MinFilter::NearestMipmapNearest | MinFilter::NearestMipmapLinear) => {
-            Filter::Nearest
-        }
+    // Exporters put all kinds of numbers here, and any but these means smooth.
+    let magnify =
+        if sampler.mag_filter == Some(Valid(MagFilter::Nearest)) { Filter::Nearest } else { Filter::Linear };
+    let minify = match sampler.min_filter {
+        Some(Valid(
+            MinFilter::Nearest | MinFilter::NearestMipmapNearest | MinFilter::NearestMipmapLinear,
+        )) => Filter::Nearest,
         _ => Filter::Linear,
     };
     Ok(Sampler { magnify, minify, wrap: [wrap(&sampler.wrap_s, "wrapS")?, wrap(&sampler.wrap_t, "wrapT")?] })
