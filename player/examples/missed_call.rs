@@ -17,7 +17,8 @@ fn freeze_king(king: Res<King>, mut commands: Commands) {
     commands.set_field(king.0, "Animator", "enabled", false);
 }
 
-fn main() -> Result<()> {
+/// Runs 100 frames, which print one warning.
+pub fn main() -> Result<()> {
     App::new("Missed call")
         .set_options(Options { no_gpu: true, frames: Some(100), ..Options::default() })
         .expect_resource::<King>()

@@ -16,7 +16,7 @@ pub const TICK: f64 = 0.1;
 
 /// How many frames in a row may follow each other at once. A game that always leaves something still rests.
 const FOLLOW_UPS: u32 = 4;
-/// The shortest wait that is worth a timer.
+/// The least time between the frames of a resting game, however much news there is.
 const NEAR: f64 = 0.004;
 
 /// When a host should run the next frame.
@@ -137,16 +137,15 @@ impl Pacer {
 
     /// When the next frame should run. Ask again after anything that the pacer is told.
     pub fn next(&self) -> Next {
-        let at_once = Next::At(0.0);
         if self.hidden {
-            return if self.woken { at_once } else { Next::Sleep };
+            return if self.woken { Next::At(0.0) } else { Next::Sleep };
         }
         let Some(last) = self.last else { return Next::Frame };
         if !self.is_resting() {
             return if self.outruns_cap { Next::At(self.allowed) } else { Next::Frame };
         }
         if self.woken {
-            return at_once;
+            return Next::At(last + NEAR);
         }
         let tick = (self.outcome.rest == Rest::Ticks || self.follow_ups > 0).then_some(TICK);
         let wait = self.outcome.deadline.filter(|wait| *wait > 0.0).into_iter().chain(tick).reduce(f64::min);

@@ -58,7 +58,7 @@ fn readout(readout: Res<Readout>, mut hud: ResMut<Hud>, mut outbox: ResMut<Outbo
     let (dim, shade) = (Color::hex(0x9fb0c3), Color::hex(0x10151c).with_alpha(0.85));
     let panel =
         hud.panel("Readout").anchor(Anchor::TopLeft).depth(DEPTH).bare().background(shade).pass_through();
-    let panel = panel.width(290.0).margin(6.0).padding(8.0).gap(1.0).radius(6.0);
+    let panel = panel.width(300.0).margin(6.0).padding(8.0).gap(1.0).radius(6.0);
     panel.text_size(11.0).color(Color::WHITE).show(|ui| {
         for (name, value) in &readout.rows {
             ui.row().align(Align::Start).gap(6.0).show(|ui| {

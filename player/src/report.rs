@@ -23,7 +23,7 @@ pub struct Report {
     pub backing: [u32; 2],
     /// Time on the frame's thread.
     pub cpu_ms: CpuTimes,
-    /// Time on the GPU, from timestamp queries.
+    /// Time on the GPU, from timestamp queries. Measured with `--report` or `--perf`.
     pub gpu_ms: GpuTimes,
     /// Each system's time when it runs. Measured with `--report` or `--perf`.
     pub systems_ms: BTreeMap<&'static str, Option<f64>>,

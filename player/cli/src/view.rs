@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long, value_name = "HZ", value_parser = rate)]
     pose_rate: Option<f32>,
     /// Build the viewer for the browser, and serve it
-    #[arg(long, conflicts_with_all = ["headless", "no-gpu", "frames", "size", "screenshot", "report", "capture", "graph"])]
+    #[arg(long, conflicts_with_all = ["headless", "no-gpu", "frames", "size", "screenshot", "report", "capture", "graph", "profile-port"])]
     web: bool,
     #[command(flatten)]
     options: Options,
@@ -58,7 +58,7 @@ fn check(args: &Args) -> Result<()> {
 }
 
 /// The flags that mean something in a page, as they go in its URL.
-fn page_flags(args: &Args) -> Vec<(&'static str, String)> {
+fn page_flags(args: &Args) -> Vec<(&str, String)> {
     let Options { threads, always_draw, audit, perf, profile, .. } = args.options;
     let flags = [
         ("count", Some(args.count.to_string())),
@@ -70,7 +70,8 @@ fn page_flags(args: &Args) -> Vec<(&'static str, String)> {
         ("perf", perf.then(String::new)),
         ("profile", profile.then(String::new)),
     ];
-    flags.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    let params = args.options.params.iter().map(|(name, value)| (name.as_str(), value.clone()));
+    flags.into_iter().filter_map(|(name, value)| Some((name, value?))).chain(params).collect()
 }
 
 fn rate(text: &str) -> Result<f32, &'static str> {

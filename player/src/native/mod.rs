@@ -22,6 +22,8 @@ use becalm_ecs::Threads;
 use becalm_systems::asset::Files;
 use clap::{Args, FromArgMatches};
 use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::layer::SubscriberExt;
 
 pub use self::harness::{Activity, Harness};
 use self::outputs::Outputs;
@@ -79,8 +81,10 @@ fn start(app: App, options: Options, files: impl Files, post: Post) -> Result<Ru
 
 /// Prints warnings, unless the game has set up logging of its own.
 fn log_warnings() {
-    let log = tracing_subscriber::fmt().with_max_level(Level::WARN).without_time().with_target(false);
-    let _ = log.with_writer(std::io::stderr).try_init();
+    // winit warns of a desktop's oddities, which nobody here can mend.
+    let levels = Targets::new().with_default(Level::WARN).with_target("winit", Level::ERROR);
+    let log = tracing_subscriber::fmt::layer().without_time().with_target(false).with_writer(std::io::stderr);
+    let _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(levels).with(log));
 }
 
 /// Passes replies from another thread to the frame's.

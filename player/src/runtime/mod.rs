@@ -17,7 +17,7 @@ mod screen;
 use becalm_ecs::prelude::*;
 use becalm_profiling::{FRAME_SCOPE, now_ns, scope};
 use becalm_render_graph::Gpu;
-use becalm_systems::asset::{Assets, Files};
+use becalm_systems::asset::Assets;
 use becalm_systems::frame::Frame;
 use becalm_systems::picture::{Awake, audit_frame};
 use becalm_systems::scene::{Canvas, Quality, Redraw};
@@ -65,7 +65,7 @@ impl Runtime {
             app.insert_resource(Random::new(seed));
         }
         let (mut world, schedule) = app.blueprint.build()?;
-        world.resource_mut::<Assets>().set_files(SharedFiles(files));
+        world.resource_mut::<Assets>().set_files(files);
         let wake = waker.clone();
         world.jobs().set_waker(move || wake());
         Ok(Self {
@@ -189,7 +189,7 @@ impl Runtime {
         if options.always_draw {
             self.world.resource_mut::<Redraw>().request_draw();
         }
-        if self.world.resource::<Readout>().is_due(&self.world, now) {
+        if self.meter.frames.total() > 0 && self.world.resource::<Readout>().is_due(&self.world, now) {
             let report = self.report();
             self.world.resource_mut::<Readout>().update(report, now);
         }
@@ -226,6 +226,7 @@ impl Runtime {
         }
         is_new |= graphics.renderer.needs_redraw();
         if is_new {
+            graphics.renderer.set_timing(options.is_measured() || options.is_recorded());
             let stats = graphics.renderer.render(frame);
             self.meter.add_picture(stats, now_ns() - started);
             self.is_exposed = true;
@@ -292,14 +293,6 @@ impl Runtime {
     /// Whether the pacer has stopped asking for animation frames.
     pub(crate) fn is_resting(&self) -> bool {
         self.pacer.is_resting()
-    }
-}
-
-struct SharedFiles(std::sync::Arc<dyn Files>);
-
-impl Files for SharedFiles {
-    fn read(&self, path: &str, done: Box<dyn FnOnce(std::io::Result<Vec<u8>>) + Send>) {
-        self.0.read(path, done);
     }
 }
 

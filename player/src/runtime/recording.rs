@@ -28,7 +28,7 @@ impl Recording {
 
     /// Collects the GPU's times, which come a frame or two late.
     pub fn take_gpu_times(&mut self, graphics: &mut Graphics, meter: &mut Meter) {
-        if let Some(times) = graphics.renderer.take_gpu_times() {
+        while let Some(times) = graphics.renderer.take_gpu_times() {
             meter.add_gpu_times(&times);
             if self.is_on {
                 self.record_passes(&times);

@@ -1,6 +1,6 @@
 //! The surface of a window or a canvas, kept at the right size.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use becalm_render_graph::Gpu;
 use wgpu::CurrentSurfaceTexture;
 
@@ -39,11 +39,8 @@ impl Screen {
                 Acquired::Later
             }
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => Acquired::Later,
-            CurrentSurfaceTexture::Lost => Acquired::Lost,
-            CurrentSurfaceTexture::Validation if gpu.lost().is_some() => Acquired::Lost,
-            CurrentSurfaceTexture::Validation => {
-                bail!("the display refused a surface of {}x{} pixels", size[0], size[1])
-            }
+            // A device that has only just been lost fails validation before it says so.
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => Acquired::Lost,
         })
     }
 }

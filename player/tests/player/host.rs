@@ -4,7 +4,7 @@ use becalm::Harness;
 use becalm::host::{HostCommand, HostEvent};
 use becalm::prelude::*;
 
-use crate::scene::{Log, cube, is_red, log, on_gpu, resting, spin};
+use crate::scene::{Blackout, Log, cube, is_red, log, on_gpu, resting, spin};
 
 #[test]
 fn a_page_s_message_reaches_a_system_which_answers() {
@@ -85,6 +85,16 @@ fn a_lost_gpu_is_replaced_with_the_game_s_state_and_picture_intact() {
     let before = game.screenshot().unwrap();
     assert_eq!(game.lose_gpu().run_for(1.0).unwrap().drawn, 1);
     assert!(is_red(before.pixel(32, 24)) && game.screenshot().unwrap() == before);
+}
+
+#[test]
+fn a_game_s_node_is_made_for_the_audit_and_again_after_a_lost_gpu() {
+    let Some(mut game) = on_gpu(Harness::audited(cube().add_node(|| Blackout(|_| ())))) else { return };
+    let middle = |game: &mut Harness| game.step().unwrap().screenshot().unwrap().pixel(32, 24);
+    assert!(is_red(middle(&mut game)));
+    game.world_mut().resource_mut::<NodeSlots>().set("blackout", &[1_u8]);
+    assert_eq!(middle(&mut game), [0, 0, 0, 255]);
+    assert_eq!(middle(game.lose_gpu()), [0, 0, 0, 255]);
 }
 
 #[test]

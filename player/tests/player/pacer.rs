@@ -102,7 +102,7 @@ fn what_a_tick_leaves_unfinished_is_seen_at_once_but_cannot_spin_the_loop() {
     let unfinished = Outcome { deadline: Some(0.0), ..asleep };
     let mut clock = Clock::resting(QUIET);
     clock.frame(unfinished);
-    assert_eq!([(); 4].map(|()| clock.frame(unfinished)), [0.0; 4]);
+    assert!((0..4).all(|_| clock.frame(unfinished) < 0.005));
     assert_eq!(clock.frames_in(2.0, unfinished), 20);
     clock.frame(asleep);
     assert_eq!(clock.pacer.next(), Next::Sleep);

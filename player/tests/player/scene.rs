@@ -3,7 +3,9 @@
 use becalm::Harness;
 use becalm::prelude::*;
 use becalm::profiling::test_data::skip;
-use becalm::render::GpuError;
+use becalm::render::graph::{Attachments, Declaration, Recorder};
+use becalm::render::{GpuError, Node, Resident, passes};
+use becalm::systems::frame::Frame;
 
 /// A red cube named `Cube`, in the middle of a small, plain picture.
 pub fn cube() -> App {
@@ -24,6 +26,26 @@ pub fn cube() -> App {
 pub fn spin(time: Res<Time>, mut models: Query<&mut Transform, With<ModelRenderer>>) {
     for transform in &mut models {
         transform.rotate_y(time.delta());
+    }
+}
+
+/// A node that runs a function and blacks the picture out, while the slot `blackout` is filled.
+pub struct Blackout(pub fn(&Resident));
+
+impl Node for Blackout {
+    fn name(&self) -> &str {
+        "blackout"
+    }
+
+    fn declare(&self, frame: &Frame, _: &Resident, node: &mut Declaration) {
+        node.need_slot(frame, "blackout").edit(passes::HDR);
+    }
+
+    fn run(&mut self, frame: &Frame, resident: &mut Resident, recorder: &mut Recorder) {
+        if frame.slots.get("blackout").is_some_and(|slot| !slot.is_empty()) {
+            recorder.begin(Attachments::color(passes::HDR));
+            self.0(resident);
+        }
     }
 }
 

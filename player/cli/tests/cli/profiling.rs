@@ -42,8 +42,7 @@ fn a_capture_opens_in_puffin_s_reader_with_systems_on_two_threads() {
     let threads = scopes_by_thread(&view);
     assert_eq!(view.all_uniq().count(), 30);
     assert!(threads["main"].contains("dirty_aggregation"), "{threads:?}");
-    let posing =
-        threads.values().filter(|names| names.contains("pose_sampling") || names.contains("skinning"));
+    let posing = threads.values().filter(|names| names.contains("pose_sampling chunk"));
     assert!(posing.count() >= 2, "{threads:?}");
 }
 
@@ -105,9 +104,10 @@ fn a_running_game_serves_puffin_s_own_client_and_a_port_in_use_is_named() {
     while client.as_ref().is_some_and(|client| !has_systems(client)) && Instant::now() < end {
         std::thread::sleep(Duration::from_millis(20));
     }
+    let has_arrived = client.as_ref().is_some_and(has_systems);
     game.kill().unwrap();
     game.wait().unwrap();
-    assert!(client.as_ref().is_some_and(has_systems), "{notice}");
+    assert!(has_arrived, "{notice}");
 }
 
 #[test]

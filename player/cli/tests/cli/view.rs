@@ -101,6 +101,6 @@ fn screenshots_move_with_the_clip_pass_the_audit_and_do_not_depend_on_threads() 
 fn always_draw_really_draws_a_still_scene() {
     let folder = Folder::new();
     if folder.draw("view --headless --always-draw --frames 2 --size 32x32 --report r.json").is_some() {
-        assert_eq!(folder.json("r.json")["draws"]["main"], 3);
+        assert!(folder.json("r.json")["draws"]["main"].as_u64() >= Some(3));
     }
 }

@@ -290,9 +290,10 @@ pub(super) fn run(app: App, options: Options, mut outputs: Outputs) -> Result<()
     let frames = options.frames.unwrap_or(DEFAULT_FRAMES);
     let mut game = Harness::open(app, options, false)?;
     for _ in 0..frames {
+        let is_last = game.has_exited;
         game.step()?;
         outputs.end_frame()?;
-        if game.has_exited {
+        if is_last {
             break;
         }
     }

@@ -255,7 +255,7 @@ impl Game {
 
     fn recover(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let cause =
-            self.runtime.gpu().and_then(Gpu::lost).unwrap_or("the window's surface went away").to_owned();
+            self.runtime.gpu().and_then(Gpu::lost).unwrap_or("the window's surface failed").to_owned();
         let (count, when) = self.losses;
         self.losses = (if when.elapsed() < SOON { count + 1 } else { 1 }, Instant::now());
         ensure!(self.losses.0 < MAX_LOSSES, "the GPU was lost {MAX_LOSSES} times in a row ({cause})");

@@ -7,7 +7,7 @@ use becalm::systems::frame::Frame;
 use serde::{Deserialize, Serialize};
 
 use self::desktop::{Desktop, say};
-use crate::scene::{cube, is_red};
+use crate::scene::{Blackout, cube, is_red};
 
 /// The cube in a window of 160×120, which Escape closes.
 fn game(options: Options) -> App {
@@ -142,6 +142,28 @@ fn the_picture_follows_a_resize() {
     desktop.see(180, 60, is_red);
     desktop.see(80, 60, is_blue);
     desktop.see(355, 115, is_blue);
+}
+
+#[test]
+fn the_window_recovers_from_a_lost_gpu_with_the_game_s_state() {
+    fn break_the_gpu(input: Res<Input>, mut slots: ResMut<NodeSlots>, mut sky: ResMut<Sky>) {
+        slots.clear("blackout");
+        if input.pressed(Key::X) {
+            slots.set("blackout", &[1_u8]);
+            *sky = Sky::Flat(Color::hex(0x00ff00));
+        }
+    }
+    let Some(desktop) = Desktop::play(|_| {
+        let mut app = game(Options::default());
+        app.add_system(break_the_gpu).add_node(|| Blackout(|resident| resident.gpu().device.destroy()));
+        app
+    }) else {
+        return;
+    };
+    desktop.see(5, 5, is_blue);
+    desktop.xdotool("key x");
+    desktop.see(5, 5, |[_, green, blue, _]| green > 200 && blue < 100);
+    desktop.see(80, 60, is_red);
 }
 
 #[test]
