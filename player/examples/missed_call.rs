@@ -9,6 +9,7 @@ fn crown_king(mut assets: ResMut<Assets>, mut commands: Commands) {
     let king = commands.spawn((Name::new("King"), Transform::IDENTITY));
     let body = ModelRenderer::new(assets.add(mannequin()));
     commands.spawn_child(king, (Name::new("King_Mesh"), body, Animator::playing("Dance")));
+    commands.spawn((Camera::default(), Transform::from_xyz(0.0, 1.0, 4.0)));
     commands.insert_resource(King(king));
 }
 

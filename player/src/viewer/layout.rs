@@ -55,16 +55,27 @@ impl Layout {
     /// As near as shows every copy on a canvas of `size`.
     pub fn orbit(&self, camera: Camera, size: Vec2) -> OrbitCamera {
         let [min, max] = self.crowd_box();
-        let pitch = if self.columns > 3 { 0.65 } else { 0.35 };
-        let orbit = OrbitCamera::new(min.midpoint(max), 1.0).with_angles(0.3, pitch);
+        let (yaw, pitch) = if self.columns > 3 { (0.0, 0.55) } else { (0.3, 0.35) };
+        let orbit = OrbitCamera::new(min.midpoint(max), 1.0).with_angles(yaw, pitch);
+        let rotation = orbit.transform().rotation;
         let slope = Viewpoint::new(camera, Affine3A::IDENTITY, size).half_extent(1.0) * 0.92;
-        let to_view = orbit.transform().rotation.inverse();
-        let needed = |corner: Vec3| {
-            let seen = to_view * (corner - orbit.target);
-            seen.z + (seen.truncate().abs() / slope).max_element()
+        // Each edge of the picture is pushed in until it meets a corner, and the eye is where opposite edges cross.
+        let edges = |side: f32| {
+            let seen = corners(min, max).map(|corner| rotation.inverse() * (corner - orbit.target));
+            seen.map(|corner| corner.z + side * corner.truncate() / slope).fold(Vec2::MIN, Vec2::max)
         };
-        let distance = corners(min, max).map(needed).fold(1.0, f32::max);
-        OrbitCamera { distance, distance_limits: [0.3, distance * 10.0], pitch_limits: [0.0, 1.5], ..orbit }
+        let (right_and_top, left_and_bottom) = (edges(1.0), edges(-1.0));
+        let across = (right_and_top - left_and_bottom) * slope / 2.0;
+        let eye = rotation * across.extend(right_and_top.midpoint(left_and_bottom).max_element());
+        // The camera turns about the point on its line of sight that is at the crowd's own height.
+        let distance = (eye.y / pitch.sin()).max(1.0);
+        OrbitCamera {
+            target: orbit.target + eye - rotation * Vec3::Z * distance,
+            distance,
+            distance_limits: [0.3, distance * 10.0],
+            pitch_limits: [0.0, 1.5],
+            ..orbit
+        }
     }
 
     /// The least and the greatest depth of anything, from `camera`.
@@ -94,4 +105,27 @@ fn on_floor(place: Vec2) -> Vec3 {
 
 fn corners(min: Vec3, max: Vec3) -> impl Iterator<Item = Vec3> {
     (0..8).map(move |bits| Vec3::select(glam::BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), max, min))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_crowd_just_fits_any_canvas() {
+        let model = Model::from(Shape::cuboid(vec3(30.0, 100.0, 60.0)).at(Vec3::splat(500.0)));
+        for count in [1, 2, 10, 1000, super::super::MAX_COUNT] {
+            for size in [vec2(1280.0, 720.0), vec2(300.0, 900.0)] {
+                let (layout, camera) = (Layout::new(&model, None, count), Camera::default());
+                let view = Viewpoint::new(camera, layout.orbit(camera, size).transform().to_affine(), size);
+                let [min, max] = layout.crowd_box();
+                let offset =
+                    |corner| (view.world_to_screen(corner).unwrap() / size - 0.5).abs().max_element();
+                let farthest = corners(min, max).map(offset).fold(0.0, f32::max);
+                assert!((0.45..0.5).contains(&farthest), "{count} on {size}: {farthest}");
+                let last = layout.place(count - 1).transform_point(Vec3::splat(500.0));
+                assert!(last.cmpge(min).all() && last.cmple(max).all());
+            }
+        }
+    }
 }

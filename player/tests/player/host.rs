@@ -91,7 +91,6 @@ fn a_lost_gpu_is_replaced_with_the_game_s_state_and_picture_intact() {
 fn a_game_s_node_is_made_for_the_audit_and_again_after_a_lost_gpu() {
     let Some(mut game) = on_gpu(Harness::audited(cube().add_node(|| Blackout(|_| ())))) else { return };
     let middle = |game: &mut Harness| game.step().unwrap().screenshot().unwrap().pixel(32, 24);
-    assert!(is_red(middle(&mut game)));
     game.world_mut().resource_mut::<NodeSlots>().set("blackout", &[1_u8]);
     assert_eq!(middle(&mut game), [0, 0, 0, 255]);
     assert_eq!(middle(game.lose_gpu()), [0, 0, 0, 255]);

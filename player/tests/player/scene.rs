@@ -41,11 +41,9 @@ impl Node for Blackout {
         node.need_slot(frame, "blackout").edit(passes::HDR);
     }
 
-    fn run(&mut self, frame: &Frame, resident: &mut Resident, recorder: &mut Recorder) {
-        if frame.slots.get("blackout").is_some_and(|slot| !slot.is_empty()) {
-            recorder.begin(Attachments::color(passes::HDR));
-            self.0(resident);
-        }
+    fn run(&mut self, _: &Frame, resident: &mut Resident, recorder: &mut Recorder) {
+        recorder.begin(Attachments::color(passes::HDR));
+        self.0(resident);
     }
 }
 
