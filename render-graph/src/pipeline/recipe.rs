@@ -1,9 +1,10 @@
 //! Every pipeline that the renderer can build, and which of them a frame calls for.
 
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use becalm_systems::asset::Topology;
+use becalm_systems::asset::{AlphaMode, MaterialId, Topology};
 use becalm_systems::frame::Frame;
 use becalm_systems::shader::Shader;
 
@@ -78,15 +79,17 @@ impl Recipe {
                 recipes.push(recipe);
             }
         };
-        for (mesh, material) in &frame.library.pairs {
-            if let Some((mesh, material)) =
-                frame.library.meshes.get(mesh).zip(frame.library.materials.get(material))
-            {
-                add(true, Self::Mesh(mesh::Variant::of(mesh.topology, material, samples)));
-                add(
-                    shadows && mesh.topology == Topology::Triangles,
-                    Self::Shadow(shadow::Variant::of(material)),
-                );
+        let library = &frame.library;
+        let mut topologies: BTreeMap<MaterialId, Vec<Topology>> = BTreeMap::new();
+        for (mesh, material) in &library.pairs {
+            topologies.entry(*material).or_default().extend(library.meshes.get(mesh).map(|mesh| mesh.topology));
+        }
+        for (id, material) in &library.materials {
+            // A material that no model wears yet will most likely be put on triangles.
+            for &topology in topologies.get(id).map_or(&[Topology::Triangles][..], Vec::as_slice) {
+                let casts = shadows && topology == Topology::Triangles && material.alpha != AlphaMode::Blend;
+                add(true, Self::Mesh(mesh::Variant::of(topology, material, samples)));
+                add(casts, Self::Shadow(shadow::Variant::of(material)));
             }
         }
         add(sprites, Self::Sprites { samples });

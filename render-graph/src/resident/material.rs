@@ -70,7 +70,7 @@ impl GpuMaterial {
         }
 
         let (mut bound, mut images) = (vec![Bound::Buffer(numbers)], Vec::new());
-        for map in maps(material) {
+        for map in material.maps() {
             bound.extend(map.map_or([Bound::Default, Bound::Default], |map| {
                 let image = textures.image(uploader, &map.texture);
                 let view = Bound::Texture(image.view.clone());
@@ -84,24 +84,12 @@ impl GpuMaterial {
     }
 }
 
-/// In the order of `material.wgsl`, the base colour first.
-pub(crate) fn maps(material: &Material) -> [Option<&Map>; 5] {
-    [
-        &material.base_color_map,
-        &material.metallic_roughness_map,
-        &material.normal_map,
-        &material.occlusion_map,
-        &material.emissive_map,
-    ]
-    .map(Option::as_ref)
-}
-
 fn map_names(material: &Material) -> [Option<(Digest, Sampler)>; 5] {
-    maps(material).map(|map| map.map(|map| (map.texture.digest, map.sampler)))
+    material.maps().map(|map| map.map(|map| (map.texture.digest, map.sampler)))
 }
 
 fn numbers(material: &Material) -> Numbers {
-    let maps = maps(material);
+    let maps = material.maps();
     let placement = |map: &Map| {
         let [ux, uy, vx, vy, x, y] = map.transform.to_cols_array();
         [vec4(ux, uy, vx, vy), vec4(x, y, f32::from(map.uv_set), 0.0)]

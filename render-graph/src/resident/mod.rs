@@ -16,7 +16,7 @@ use becalm_systems::frame::{Draw, Frame, Library};
 use becalm_systems::shader::Shader;
 pub(crate) use binding::{Bindings, Bound, Layout, Slot};
 use glam::Vec4;
-pub(crate) use material::{GpuMaterial, maps};
+pub(crate) use material::GpuMaterial;
 pub(crate) use mesh::GpuMesh;
 use table::TableTexture;
 pub(crate) use texture::{GpuTexture, Textures};

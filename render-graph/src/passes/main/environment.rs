@@ -8,6 +8,8 @@ use crate::resident::{Patch, Uploader};
 const SIDE: u32 = 32;
 /// As `ENVIRONMENT_LAST_LEVEL` in `lighting.wgsl`, which is what a matt surface sees.
 const LAST_LEVEL: u32 = 3;
+/// About what it averages: enough to see into the shadows of a sun of strength 1.
+const STRENGTH: f32 = 0.36;
 
 /// Bright patches for shiny things to reflect: direction, sharpness and light.
 const GLOWS: [(Vec3, f32, Vec3); 3] = [
@@ -58,7 +60,7 @@ fn direction(face: u32, u: f32, v: f32) -> Vec3 {
     faces[face as usize].normalize()
 }
 
-/// A cool sky over warm ground, as a surface of this roughness sees it. It averages about 1.
+/// A cool sky over warm ground, as a surface of this roughness sees it.
 fn light_from(direction: Vec3, roughness: f32) -> Vec3 {
     let above = (direction.y / (0.06 + 0.94 * roughness * roughness) * 0.5 + 0.5).clamp(0.0, 1.0);
     let sky = vec3(1.22, 1.25, 1.30).lerp(vec3(0.98, 1.10, 1.32), direction.y.max(0.0));
@@ -67,7 +69,7 @@ fn light_from(direction: Vec3, roughness: f32) -> Vec3 {
         let blurred = (sharpness.recip() + roughness.powi(4) / 2.1).recip();
         light * (blurred / sharpness) * (blurred * (direction.dot(toward) - 1.0)).exp()
     });
-    vec3(0.54, 0.50, 0.45).lerp(sky, above) + glows.iter().sum::<Vec3>()
+    (vec3(0.54, 0.50, 0.45).lerp(sky, above) + glows.iter().sum::<Vec3>()) * STRENGTH
 }
 
 /// A positive number in the normal range of half floats, cut down to one.

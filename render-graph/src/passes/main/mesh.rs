@@ -8,7 +8,7 @@ use crate::Resident;
 use crate::graph::Pass;
 use crate::passes::{LIGHT, MATERIAL, SKINNING, samples};
 use crate::pipeline::{Custom, Recipe, Spec, switches, with_shader};
-use crate::resident::{GpuMaterial, GpuMesh, maps};
+use crate::resident::{GpuMaterial, GpuMesh};
 
 const GLOBALS_GROUP: u32 = 3;
 
@@ -48,7 +48,7 @@ impl Variant {
             is_masked: matches!(material.alpha, AlphaMode::Mask(_)),
             is_blended: material.alpha == AlphaMode::Blend,
             is_double_sided: material.double_sided && topology == Topology::Triangles,
-            has_detail_maps: maps(material)[1..].iter().any(Option::is_some),
+            has_detail_maps: material.maps()[1..].iter().any(Option::is_some),
             shader: material.shader.clone().map(Custom),
         }
     }
