@@ -41,9 +41,11 @@ pub trait Node {
 }
 
 impl Declaration {
-    /// Watches one of [`Frame::slots`], and skips the node while that is missing or empty.
+    /// Watches one of [`Frame::slots`], and skips the node while that is missing or empty. It is never run without its
+    /// data, not even in an audit.
     pub fn need_slot(&mut self, frame: &Frame, name: &'static str) -> &mut Self {
         let slot = frame.slots.get(name).filter(|slot| !slot.is_empty());
-        self.need(name, slot.is_some()).watch(slot.map(|slot| slot.version()))
+        self.missing = self.missing.or(slot.is_none().then_some(name));
+        self.watch(slot.map(|slot| slot.version()))
     }
 }

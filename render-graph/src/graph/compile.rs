@@ -35,7 +35,8 @@ fn find_empty(plan: &mut Plan, nodes: &[Declaration], skipping: bool) {
 
         let mut reads = node.reads.iter().zip(&step.reads);
         let neutral = reads.find(|((_, needed), read)| *needed && outputs[**read].is_neutral);
-        if let Some(lacking) = node.lacks.or(neutral.map(|((name, _), _)| *name)).filter(|_| skipping) {
+        let lacking = node.lacks.or(neutral.map(|((name, _), _)| *name)).filter(|_| skipping);
+        if let Some(lacking) = node.missing.or(lacking) {
             step.verdict = Verdict::Empty(lacking);
             for (&edit, &original) in
                 step.writes[node.writes.len()..].iter().zip(&step.reads[node.reads.len()..])

@@ -69,6 +69,8 @@ pub struct Declaration {
     pub(super) watched: DefaultHasher,
     /// The first need that is not met.
     pub(super) lacks: Option<&'static str>,
+    /// Data without which it cannot run, even with skipping off.
+    pub(crate) missing: Option<&'static str>,
     /// Each name, and whether the node is empty when that is neutral.
     pub(super) reads: Vec<(&'static str, bool)>,
     pub(super) writes: Vec<(&'static str, Target)>,
@@ -83,6 +85,7 @@ impl Declaration {
             stage: Stage::default(),
             watched: DefaultHasher::new(),
             lacks: None,
+            missing: None,
             reads: Vec::new(),
             writes: Vec::new(),
             edits: Vec::new(),
@@ -102,6 +105,8 @@ impl Declaration {
     }
 
     /// Something outside the graph without which it would draw only its neutral value.
+    ///
+    /// With skipping off, as in an audit, it runs all the same, and must then draw that value, or leave an edit as it was.
     pub fn need(&mut self, what: &'static str, present: bool) -> &mut Self {
         self.lacks = self.lacks.or((!present).then_some(what));
         self
@@ -134,7 +139,8 @@ impl Declaration {
 
     /// Forgets all but the name, and keeps the storage.
     pub(crate) fn reset(&mut self) {
-        (self.stage, self.watched, self.lacks) = (Stage::default(), DefaultHasher::new(), None);
+        (self.stage, self.watched) = (Stage::default(), DefaultHasher::new());
+        (self.lacks, self.missing) = (None, None);
         self.reads.clear();
         self.writes.clear();
         self.edits.clear();

@@ -181,11 +181,19 @@ fn check(device: &wgpu::Device, bindings: &mut Bindings, recipe: &Recipe, shader
         let mut messages = info.await.messages.into_iter();
         Err(match messages.find(|message| message.message_type == wgpu::CompilationMessageType::Error) {
             Some(found) => {
-                program.error_at(found.location.map_or(0, |at| at.line_number), gist(&found.message))
+                let line = marked_line(&found.message).or(found.location.map(|at| at.line_number));
+                program.error_at(line.unwrap_or(0), gist(&found.message))
             }
             None => program.error_at(0, error.to_string()),
         })
     })
+}
+
+/// The last line that the native compiler's excerpt underlines. The place that it reports is often the whole function.
+fn marked_line(message: &str) -> Option<u32> {
+    let is_underline = |line: &str| line.trim_start_matches([' ', '│']).starts_with('^');
+    let marked = message.lines().zip(message.lines().skip(1)).filter(|(_, below)| is_underline(below));
+    marked.filter_map(|(line, _)| line.split_once('│')?.0.trim().parse().ok()).max()
 }
 
 /// A compiler's message without its excerpt of the text, whose line numbers are not the game's.

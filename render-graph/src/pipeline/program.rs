@@ -34,7 +34,7 @@ impl ShaderProgram {
     pub fn new(shader: &Shader) -> Self {
         let shared = Arc::new(shader.clone());
         let spec = match shader.kind {
-            ShaderKind::Material => {
+            ShaderKind::Material | ShaderKind::Loading => {
                 let material = Material { shader: Some(shared), ..Material::default() };
                 mesh::Variant::of(Topology::Triangles, &material, 1).spec()
             }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use becalm_systems::asset::{AlphaMode, MaterialId, Topology};
 use becalm_systems::frame::Frame;
-use becalm_systems::shader::Shader;
+use becalm_systems::shader::{Shader, ShaderKind};
 
 use super::Spec;
 use crate::passes::main::{mesh, sky, sprites};
@@ -28,6 +28,13 @@ pub(crate) enum Recipe {
 /// A game's shader, compared by its digest.
 #[derive(Clone)]
 pub(crate) struct Custom(pub Arc<Shader>);
+
+impl Custom {
+    /// `None` while its file is loading.
+    pub fn of(shader: &Arc<Shader>) -> Option<Self> {
+        (shader.kind != ShaderKind::Loading).then(|| Self(shader.clone()))
+    }
+}
 
 impl PartialEq for Custom {
     fn eq(&self, other: &Self) -> bool {
@@ -82,7 +89,10 @@ impl Recipe {
         let library = &frame.library;
         let mut topologies: BTreeMap<MaterialId, Vec<Topology>> = BTreeMap::new();
         for (mesh, material) in &library.pairs {
-            topologies.entry(*material).or_default().extend(library.meshes.get(mesh).map(|mesh| mesh.topology));
+            topologies
+                .entry(*material)
+                .or_default()
+                .extend(library.meshes.get(mesh).map(|mesh| mesh.topology));
         }
         for (id, material) in &library.materials {
             // A material that no model wears yet will most likely be put on triangles.

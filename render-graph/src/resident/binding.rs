@@ -11,7 +11,10 @@ pub(crate) type Layout = &'static [Slot];
 /// What a shader expects at one binding.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Slot {
+    /// No shader stage may read its fourth: Mesa 22's software Vulkan driver can crash on a branch that does.
     Uniform,
+    /// One that only vertex shaders see.
+    VertexUniform,
     /// `texture_2d<u32>`: what stands in for a storage buffer, which WebGL2 lacks.
     Words,
     Image,
@@ -95,7 +98,7 @@ impl Bindings {
         let make = || {
             let entry = |(binding, slot): (u32, &Slot)| wgpu::BindGroupLayoutEntry {
                 binding,
-                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+                visibility: slot.visibility(),
                 ty: slot.binding_type(),
                 count: None,
             };
@@ -146,7 +149,7 @@ impl Bindings {
     fn default_for(&self, slot: Slot) -> wgpu::BindingResource<'_> {
         let texture = |index: usize| wgpu::BindingResource::TextureView(&self.textures[index].0);
         match slot {
-            Slot::Uniform => self.zeros.as_entire_binding(),
+            Slot::Uniform | Slot::VertexUniform => self.zeros.as_entire_binding(),
             Slot::Words => texture(0),
             Slot::Image => texture(1),
             Slot::Cube => texture(2),
@@ -158,6 +161,14 @@ impl Bindings {
 }
 
 impl Slot {
+    fn visibility(self) -> wgpu::ShaderStages {
+        match self {
+            Self::Uniform => wgpu::ShaderStages::VERTEX_FRAGMENT,
+            Self::VertexUniform | Self::Words => wgpu::ShaderStages::VERTEX,
+            _ => wgpu::ShaderStages::FRAGMENT,
+        }
+    }
+
     fn binding_type(self) -> wgpu::BindingType {
         use wgpu::{BindingType, TextureSampleType as Sample, TextureViewDimension as Dimension};
 
@@ -167,7 +178,7 @@ impl Slot {
             multisampled: false,
         };
         match self {
-            Self::Uniform => BindingType::Buffer {
+            Self::Uniform | Self::VertexUniform => BindingType::Buffer {
                 ty: wgpu::BufferBindingType::Uniform,
                 has_dynamic_offset: false,
                 min_binding_size: None,

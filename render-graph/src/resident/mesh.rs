@@ -26,7 +26,7 @@ pub(crate) struct GpuMesh {
 
 impl GpuMesh {
     /// Group 1 of every pipeline that draws meshes.
-    pub const GROUP: Layout = &[Slot::Uniform, Slot::Words];
+    pub const GROUP: Layout = &[Slot::VertexUniform, Slot::Words];
 
     /// The instances' world rows, the shape, and the surface. A plain shadow takes only the first two.
     pub const BUFFERS: [VertexBufferLayout<'static>; 3] = [

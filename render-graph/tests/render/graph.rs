@@ -21,7 +21,9 @@ struct Memory(HashSet<(&'static str, u32, u64)>);
 
 impl Memory {
     fn frame(&mut self, nodes: &[Declaration]) -> Plan {
-        let is_held = |output: &becalm_render_graph::graph::Output| self.0.contains(&(output.name, output.edition, output.stamp));
+        let is_held = |output: &becalm_render_graph::graph::Output| {
+            self.0.contains(&(output.name, output.edition, output.stamp))
+        };
         let plan = compile(nodes, "picture", true, is_held).unwrap();
         for step in &plan.steps {
             for output in step.writes.iter().map(|&write| &plan.outputs[write]) {
@@ -129,7 +131,10 @@ fn a_cycle_is_named_with_its_path() {
 #[test]
 fn a_read_that_nobody_writes_lists_what_is_written() {
     let error = error(&[node("finish", |node| node.read("ligth").write("picture", KEPT))]);
-    assert_eq!(error.to_string(), "the node `finish` reads `ligth`, which no node writes; the outputs are: picture");
+    assert_eq!(
+        error.to_string(),
+        "the node `finish` reads `ligth`, which no node writes; the outputs are: picture"
+    );
 }
 
 #[test]
@@ -144,10 +149,14 @@ fn graphviz_gives_each_skip_its_reason_and_marks_the_costliest_chain() {
     nodes[0].read("side");
     nodes.push(node("say \"hi\"", |node| node.write("side", POOLED)));
     let mut plan = Memory::default().frame(&nodes);
-    plan.steps.iter_mut().for_each(|step| step.cost.cpu_ns = if &*step.name == "scene" { 2_500_000 } else { 1 });
+    plan.steps
+        .iter_mut()
+        .for_each(|step| step.cost.cpu_ns = if &*step.name == "scene" { 2_500_000 } else { 1 });
 
     let dot = plan.graphviz(None);
-    let line = |text: &str| dot.lines().find(|line| line.contains(text)).unwrap_or_else(|| panic!("{text} in {dot}"));
+    let line = |text: &str| {
+        dot.lines().find(|line| line.contains(text)).unwrap_or_else(|| panic!("{text} in {dot}"))
+    };
     line(r"shadow\nskipped: no casters");
     line("map (neutral)");
     assert!(line(r"CPU 2.500 ms\nGPU n/a").contains("color=red"));

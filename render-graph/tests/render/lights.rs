@@ -22,6 +22,7 @@ fn a_matt_surface_shows_the_light_times_the_cosine() {
 fn normals_follow_uneven_and_negative_scale() {
     let Some(mut studio) = Studio::new() else { return };
     shine(&mut studio, vec3(-1.0, -0.3, -0.5), 0.8);
+    studio.world.resource_mut::<Quality>().detail_error = 0.0;
     let shape = || Shape::sphere(0.4).and(Shape::cube(0.3).at(Vec3::X * 0.5));
     for scale in [vec3(2.5, 1.0, 0.5), vec3(-2.5, 1.0, 0.5)] {
         let baked = studio.add(shape().scaled(scale), Vec3::ZERO);
@@ -31,9 +32,10 @@ fn normals_follow_uneven_and_negative_scale() {
 
         let scaled = studio.add(shape(), Vec3::ZERO);
         studio.edit::<Transform>(scaled).scale = scale;
-        studio.world.resource_mut::<Quality>().detail_error = 0.0;
+
         let picture = studio.draw();
-        assert!(covered(&picture) > 200 && differences(&picture, &expected, 12) < 12, "{scale}");
+        let (covered, different) = (covered(&picture), differences(&picture, &expected, 12));
+        assert!(covered > 200 && different < 12, "{different} of {covered} pixels differ at scale {scale}");
         assert_eq!(studio.stats.pipelines, pipelines);
         studio.world.despawn(scaled).unwrap();
     }
@@ -84,7 +86,8 @@ fn a_masked_material_casts_its_holes() {
 fn a_point_light_falls_off_with_the_square_and_ends_at_its_range() {
     let Some(mut studio) = Studio::new() else { return };
     studio.add_square(matt());
-    let lamp = studio.world.spawn((PointLight { color: RED, strength: 2.0, range: 100.0 }, Transform::default()));
+    let lamp =
+        studio.world.spawn((PointLight { color: RED, strength: 2.0, range: 100.0 }, Transform::default()));
     for (distance, light) in [(2.0, 0.5), (4.0, 0.125)] {
         studio.edit::<Transform>(lamp).translation.z = distance;
         let picture = studio.draw();

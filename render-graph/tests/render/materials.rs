@@ -39,7 +39,10 @@ fn a_map_is_placed_by_its_transform_and_masked_by_its_alpha() {
     let [red, green, blue, white] = QUARTERS.map(|[r, g, b, _]| [r, g, b]);
     let plain = Material { base_color_map: map(&QUARTERS, true), ..unlit(Color::WHITE) };
     assert_eq!(show(&mut studio, plain.clone()), [red, green, blue, white]);
-    assert_eq!(show(&mut studio, Material { alpha: AlphaMode::Mask(0.5), ..plain.clone() })[2..], [blue, [0; 3]]);
+    assert_eq!(
+        show(&mut studio, Material { alpha: AlphaMode::Mask(0.5), ..plain.clone() })[2..],
+        [blue, [0; 3]]
+    );
 
     let transform = Affine2::from_cols(Vec2::Y, Vec2::X, vec2(0.5, 0.0));
     let base_color_map = plain.base_color_map.clone().map(|map| Map { transform, ..map });
@@ -61,7 +64,10 @@ fn compressed_maps_are_drawn_down_to_their_smallest_levels() {
 fn detail_maps_each_do_their_job() {
     let Some(mut studio) = Studio::new() else { return };
     let emissive_map = map(&QUARTERS, true);
-    assert_eq!(show(&mut studio, Material { emissive: GREEN, emissive_map, ..matt() })[..2], [[0; 3], [0, 255, 0]]);
+    assert_eq!(
+        show(&mut studio, Material { emissive: GREEN, emissive_map, ..matt() })[..2],
+        [[0; 3], [0, 255, 0]]
+    );
 
     studio.world.insert_resource(Environment::default());
     let [open, hidden, ..] = show(&mut studio, Material { occlusion_map: map(&QUARTERS, false), ..matt() });
@@ -81,7 +87,9 @@ fn a_normal_map_leans_right_for_red_and_up_for_green_with_or_without_tangents() 
     let Some(mut studio) = Studio::new() else { return };
     let sun = studio.world.spawn((Sun::default(), Transform::default()));
     let leaning = [[218, 128, 218, 255], [128, 218, 218, 255], [37, 128, 218, 255], [128, 37, 218, 255]];
-    for (tangent, mirror) in [([0; 4], 1.0), ([0; 4], -1.0), ([32767, 0, 0, 32767], 1.0), ([32767, 0, 0, 32767], -1.0)] {
+    for (tangent, mirror) in
+        [([0; 4], 1.0), ([0; 4], -1.0), ([32767, 0, 0, 32767], 1.0), ([32767, 0, 0, 32767], -1.0)]
+    {
         let material = Material { normal_map: map(&leaning, false), ..matt() };
         let mut model = Model::from(Shape::quad(Vec2::splat(2.0)).with_material(material));
         let mesh = Arc::make_mut(&mut model.batches[0].mesh);
@@ -117,9 +125,12 @@ fn blended_surfaces_are_laid_over_the_sky_and_one_another() {
 fn a_back_face_is_drawn_and_lit_only_when_double_sided() {
     let Some(mut studio) = Studio::new() else { return };
     studio.world.spawn((Sun { strength: 0.5, ..Sun::new(Vec3::NEG_Z) }, Transform::default()));
-    for (double_sided, scale_z, light) in [(false, 1.0, 0.0), (true, 1.0, 0.5), (false, -1.0, 0.5), (true, -1.0, 0.5)] {
+    for (double_sided, scale_z, light) in
+        [(false, 1.0, 0.0), (true, 1.0, 0.5), (false, -1.0, 0.5), (true, -1.0, 0.5)]
+    {
         let square = studio.add_square(Material { double_sided, ..matt() });
-        *studio.edit(square) = Transform::from_rotation(Quat::from_rotation_y(3.1)).with_scale(vec3(1.0, 1.0, scale_z));
+        *studio.edit(square) =
+            Transform::from_rotation(Quat::from_rotation_y(3.1)).with_scale(vec3(1.0, 1.0, scale_z));
         let picture = studio.draw();
         assert_shows(studio.at(&picture, Vec3::ZERO), [light; 3], 2);
         studio.world.despawn(square).unwrap();
@@ -131,7 +142,8 @@ fn multisampling_softens_an_edge() {
     let Some(mut studio) = Studio::new() else { return };
     let square = studio.add_square(unlit(RED));
     studio.edit::<Transform>(square).rotate_z(0.3);
-    let partly = |picture: Picture| picture.rgba.chunks(4).filter(|pixel| (1..255).contains(&pixel[0])).count();
+    let partly =
+        |picture: Picture| picture.rgba.chunks(4).filter(|pixel| (1..255).contains(&pixel[0])).count();
     assert!(partly(studio.draw()) > 50);
     studio.world.resource_mut::<Quality>().msaa = false;
     assert_eq!(partly(studio.draw()), 0);
@@ -146,7 +158,10 @@ fn sprites_follow_their_flags() {
     let texture = map(&[QUARTERS; 2].concat(), true).map(|map| map.texture);
     let mut show = |z: f32, color: [f32; 4], flags: u32, point: Vec3| {
         let (rect, uv) = ([-1.0, -1.0, 1.0, 1.0], [0.25, 0.125, 0.25, 0.125]);
-        let quads = vec![Sprite::default(), Sprite { position: [0.0, 0.0, z], rotation: 0.0, rect, uv, color, flags }];
+        let quads = vec![
+            Sprite::default(),
+            Sprite { position: [0.0, 0.0, z], rotation: 0.0, rect, uv, color, flags },
+        ];
         let batches = vec![SpriteBatch { texture: texture.clone(), quads: 1..2 }];
         frame.sprites = Versioned::new(Sprites { quads, batches }, 0);
         let picture = studio.draw_unskipped(&frame);

@@ -23,11 +23,17 @@ fn skinned_on_the_cpu(frame: &Frame) -> Frame {
         let weights: &[f32] = bytemuck::cast_slice(&rows[look.morphs as usize..]);
 
         let mut rigid = Mesh { more_influences: Vec::new(), morphs: None, ..Mesh::clone(mesh) };
-        for (vertex, position) in rigid.shape.iter_mut().zip(skin_positions(mesh, &rows[look.pose as usize..], weights)) {
+        for (vertex, position) in
+            rigid.shape.iter_mut().zip(skin_positions(mesh, &rows[look.pose as usize..], weights))
+        {
             vertex.position = position.into();
             vertex.influences = Influences { rows: [0; 4], weights: [u16::MAX, 0, 0, 0] };
         }
-        rigid.digest = Digest::of([bytemuck::cast_slice(&rigid.shape), bytemuck::cast_slice(&rigid.surface), bytemuck::cast_slice(&rigid.indices)]);
+        rigid.digest = Digest::of([
+            bytemuck::cast_slice(&rigid.shape),
+            bytemuck::cast_slice(&rigid.surface),
+            bytemuck::cast_slice(&rigid.indices),
+        ]);
         draw.mesh = rigid.digest;
         baked.library.edit(0).meshes.insert(rigid.digest, Arc::new(rigid));
         baked.table.set(look_row, Row::from(Look { pose: identity, ..look }));
@@ -44,7 +50,8 @@ fn stage(studio: &mut Studio, model: Model) -> Entity {
         None => (model.rig.rest_rows(), model.rig.rest_morph_weights()),
     };
     let points = model.batches.iter().flat_map(|batch| skin_positions(&batch.mesh, rows, weights));
-    let (low, high) = points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point)));
+    let (low, high) =
+        points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point)));
     let (middle, size) = (low.midpoint(high), low.distance(high));
     let camera = Camera::default().with_range(size * 0.05, size * 20.0);
     studio.look(camera, middle + vec3(0.35, 0.35, 1.15) * size, middle);
@@ -70,9 +77,11 @@ fn assert_skinning_matches(studio: &mut Studio, name: &str) {
     let size = frame.camera.eye.view_from_world.w_axis.length();
     frame.globals.edit(0).insert("time".to_owned(), Vec4::splat(size));
     for material in frame.library.edit(0).materials.values_mut() {
-        *material.edit(0) = Material { shader: Some(by_place.clone()), double_sided: true, ..unlit(Color::WHITE) };
+        *material.edit(0) =
+            Material { shader: Some(by_place.clone()), double_sided: true, ..unlit(Color::WHITE) };
     }
-    let (on_gpu, on_cpu) = (studio.draw_unskipped(&frame), studio.draw_unskipped(&skinned_on_the_cpu(&frame)));
+    let (on_gpu, on_cpu) =
+        (studio.draw_unskipped(&frame), studio.draw_unskipped(&skinned_on_the_cpu(&frame)));
     assert!(differences(&on_gpu, &on_cpu, 2) <= 3, "{name} is skinned differently on the GPU");
 }
 
@@ -80,7 +89,9 @@ fn model_files(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     let is_model = |path: &Path| path.extension().is_some_and(|ending| ending == "glb" || ending == "gltf");
-    let inside = |path: PathBuf| if path.is_dir() { model_files(&path) } else { is_model(&path).then_some(path).into_iter().collect() };
+    let inside = |path: PathBuf| {
+        if path.is_dir() { model_files(&path) } else { is_model(&path).then_some(path).into_iter().collect() }
+    };
     paths.into_iter().flat_map(inside).collect()
 }
 
@@ -89,7 +100,9 @@ fn model_files(folder: &Path) -> Vec<PathBuf> {
 fn every_public_model_draws_and_is_skinned_as_on_the_cpu() {
     const TILE: u32 = 128;
     const COLUMNS: u32 = 10;
-    let Some((folder, mut studio)) = becalm_profiling::test_data::shared("models").zip(Studio::new()) else { return };
+    let Some((folder, mut studio)) = becalm_profiling::test_data::shared("models").zip(Studio::new()) else {
+        return;
+    };
     studio.world.resource_mut::<Canvas>().size = Vec2::splat(TILE as f32);
     studio.world.insert_resource(Sky::Flat(Color::hex(0x2a3040)));
     studio.world.insert_resource(Post::default());
@@ -110,7 +123,12 @@ fn every_public_model_draws_and_is_skinned_as_on_the_cpu() {
             invisible.push(name);
         }
         let tile = image::RgbaImage::from_raw(TILE, TILE, picture.rgba).unwrap();
-        image::imageops::replace(&mut sheet, &tile, (index % COLUMNS * TILE).into(), (index / COLUMNS * TILE).into());
+        image::imageops::replace(
+            &mut sheet,
+            &tile,
+            (index % COLUMNS * TILE).into(),
+            (index / COLUMNS * TILE).into(),
+        );
         studio.world.despawn(entity).unwrap();
     }
     sheet.save(Path::new(env!("CARGO_TARGET_TMPDIR")).join("contact-sheet.png")).unwrap();
@@ -122,18 +140,31 @@ fn ten_weights_and_fourteen_morph_targets_match_the_cpu() {
     let Some(mut studio) = Studio::new() else { return };
     let noise = |seed: usize| Vec3::from([1.3, 2.9, 4.7].map(|rate| (seed as f32 * rate).sin()));
     let vertices = 0..30;
-    let influence = |vertex: usize, joint: usize| (joint.min(9) as u16, if joint < 10 { noise(vertex + joint).x.abs() } else { 0.0 });
+    let influence = |vertex: usize, joint: usize| {
+        (joint.min(9) as u16, if joint < 10 { noise(vertex + joint).x.abs() } else { 0.0 })
+    };
     let delta = |seed| MorphDelta { position: (noise(seed) * 0.3).into(), normal: [0.0; 3] };
     let primitive = Primitive {
         indices: (0..30).collect(),
         positions: vertices.clone().map(noise).collect(),
         influences: (0..3)
-            .map(|set| vertices.clone().map(|vertex| [0, 1, 2, 3].map(|slot| influence(vertex, set * 4 + slot))).collect())
+            .map(|set| {
+                vertices
+                    .clone()
+                    .map(|vertex| [0, 1, 2, 3].map(|slot| influence(vertex, set * 4 + slot)))
+                    .collect()
+            })
             .collect(),
-        morphs: (0..14).map(|target| vertices.clone().map(|vertex| delta(target * 31 + vertex)).collect()).collect(),
+        morphs: (0..14)
+            .map(|target| vertices.clone().map(|vertex| delta(target * 31 + vertex)).collect())
+            .collect(),
         ..Primitive::default()
     };
-    let joint = |index| Node { translation: noise(index + 50) * 2.0, rotation: Quat::from_scaled_axis(noise(index)), ..Node::named("joint") };
+    let joint = |index| Node {
+        translation: noise(index + 50) * 2.0,
+        rotation: Quat::from_scaled_axis(noise(index)),
+        ..Node::named("joint")
+    };
     let morph_weights = (0..14).map(|target| noise(target).y).collect();
     let body = Node { mesh: Some(0), skin: Some(0), morph_weights, ..Node::named("body") };
     let source = Source {
@@ -166,7 +197,10 @@ fn a_hidden_part_and_its_shadow_go_without_splitting_the_draw() {
     let row = studio.add(model, Vec3::ZERO);
     let seen = |studio: &mut Studio| {
         let picture = studio.draw();
-        ([Vec3::Y * 2.6, Vec3::ZERO].map(|point| studio.at(&picture, point)[1] > 200), studio.stats.draws.main)
+        (
+            [Vec3::Y * 2.6, Vec3::ZERO].map(|point| studio.at(&picture, point)[1] > 200),
+            studio.stats.draws.main,
+        )
     };
     assert_eq!(seen(&mut studio), ([false; 2], 3));
     studio.edit::<ModelRenderer>(row).hide(&name);

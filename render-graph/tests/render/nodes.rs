@@ -27,8 +27,18 @@ impl Node for Negative {
             let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: None,
                 layout: None,
-                vertex: wgpu::VertexState { module, entry_point, compilation_options: Default::default(), buffers: &[] },
-                fragment: Some(wgpu::FragmentState { module, entry_point, compilation_options: Default::default(), targets }),
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point,
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module,
+                    entry_point,
+                    compilation_options: Default::default(),
+                    targets,
+                }),
                 primitive: Default::default(),
                 depth_stencil: None,
                 multisample: Default::default(),
@@ -36,9 +46,17 @@ impl Node for Negative {
                 cache: None,
             });
             let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-            (pipeline, device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 16, usage, mapped_at_creation: false }))
+            (
+                pipeline,
+                device.create_buffer(&wgpu::BufferDescriptor {
+                    label: None,
+                    size: 16,
+                    usage,
+                    mapped_at_creation: false,
+                }),
+            )
         });
-        resident.write(color, frame.slots.get("negative").map_or(&[], |slot| slot));
+        resident.write(color, &frame.slots["negative"]);
         let scene = recorder.view(passes::HDR);
         let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
@@ -60,7 +78,7 @@ fn a_games_node_edits_the_picture_and_skips_itself() {
     let Some(mut studio) = Studio::new() else { return };
     studio.world.insert_resource(Sky::Flat(RED));
     studio.add_node(Negative::default);
-    assert_eq!(studio.draw().pixel(0, 0), [255, 0, 0, 255]);
+    assert_eq!(studio.draw_both_ways().pixel(0, 0), [255, 0, 0, 255]);
     assert_eq!(studio.work("negative"), (Verdict::Empty("negative"), 0));
 
     studio.world.resource_mut::<NodeSlots>().set("negative", &[Vec4::ONE]);
@@ -121,7 +139,10 @@ fn presenting_scales_the_picture_and_gives_the_same_bytes_on_any_surface() {
         let mut hud_draws = 0;
         studio.renderer.present(&surface, Some(&mut |_| hud_draws += 1));
         let shown = Readback::start(&studio.gpu, &surface).wait().unwrap();
-        assert_eq!((shown.pixel(47, 47), shown.pixel(53, 47), hud_draws), (color.to_srgb_bytes(), [0, 0, 0, 255], 1));
+        assert_eq!(
+            (shown.pixel(47, 47), shown.pixel(53, 47), hud_draws),
+            (color.to_srgb_bytes(), [0, 0, 0, 255], 1)
+        );
     }
 }
 

@@ -6,7 +6,8 @@ use becalm_systems::frame::Row;
 use crate::studio::*;
 
 const ROW: u64 = size_of::<Row>() as u64;
-const GLOW: &str = "fn surface(given: Surface) -> Surface { var out = given; out.emissive.r = 2.0; return out; }";
+const GLOW: &str =
+    "fn surface(given: Surface) -> Surface { var out = given; out.emissive.r = 2.0; return out; }";
 
 #[test]
 fn only_changed_rows_are_uploaded() {
@@ -48,7 +49,8 @@ fn a_simple_game_warms_seven_pipelines_one_at_a_time_and_first_sight_builds_none
     studio.world.resource_mut::<Post>().bloom = 0.2;
     let far_away = Vec3::Z * 500.0;
     let textured = Material { base_color_map: map(&[[200; 4]], true), ..unlit(GREEN) };
-    let unseen = [studio.add(mannequin(), far_away), studio.add(Shape::cube(1.0).with_material(textured), far_away)];
+    let unseen =
+        [studio.add(mannequin(), far_away), studio.add(Shape::cube(1.0).with_material(textured), far_away)];
     studio.world.insert(unseen[0], (Bar::above(2.0),)).unwrap();
     let unworn = studio.assets().add(Material { shader: Some(shader(GLOW)), ..matt() });
 
@@ -74,7 +76,10 @@ fn what_the_game_drops_is_freed() {
     let Some(mut studio) = Studio::new() else { return };
     let textured = |texel| Material { base_color_map: map(&[texel], true), ..unlit(Color::WHITE) };
     let material = studio.assets().add(textured([1; 4]));
-    let squares = [studio.add_square(textured([2; 4])), studio.add(Shape::cube(1.0).with_material(textured([2; 4])), Vec3::X)];
+    let squares = [
+        studio.add_square(textured([2; 4])),
+        studio.add(Shape::cube(1.0).with_material(textured([2; 4])), Vec3::X),
+    ];
     studio.prepare();
     studio.draw();
     assert_eq!(studio.renderer.holdings(), Holdings { meshes: 2, materials: 3, textures: 2 });

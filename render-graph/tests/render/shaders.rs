@@ -1,5 +1,7 @@
 //! A game's own WGSL.
 
+use becalm_systems::shader::ShaderKind;
+
 use crate::studio::*;
 
 const PAINT: &str = "
@@ -60,10 +62,10 @@ fn a_mistake_gives_file_and_line_and_the_game_goes_on() {
     for (text, line, word) in [
         (PAINT.replace("given.values", "given.valeus"), 6, "valeus"),
         (PAINT.replace("var out = given;", "var out = given"), 6, ";"),
-        (PAINT.replace("return out;", "return 1.0;"), 7, ""),
-        (PAINT.replace("f32(globals.steps)", "given.uv"), 6, ""),
-        (PAINT.replace("given: Surface", "given: Surface, more: f32"), 4, ""),
-        (PAINT.replace("return out;\n}", "return out;\n"), 8, ""),
+        (PAINT.replace("return out;", "return 1.0;"), 7, "Surface"),
+        (PAINT.replace("f32(globals.steps)", "given.uv"), 6, "Multiply"),
+        (PAINT.replace("given: Surface", "given: Surface, more: f32"), 4, "arguments"),
+        (PAINT.replace("return out;\n}", "return out;\n"), 8, "expected"),
         ("\nfn backdrop(at: Backdrop) -> vec3f { return vec3f(); }".to_owned(), 2, "fn surface"),
     ] {
         studio.assets().set(&material, with_shader(&text));
@@ -71,7 +73,6 @@ fn a_mistake_gives_file_and_line_and_the_game_goes_on() {
         let picture = studio.draw();
         assert_eq!(studio.at(&picture, Vec3::ZERO), [255, 0, 0]);
         let [error] = &studio.renderer.shader_errors()[..] else { panic!("not one error in {text}") };
-        println!("{error}");
         assert!(error.to_string().starts_with(&format!("test.wgsl:{line}: ")), "{error}");
         assert!(error.message.contains(word) && !error.message.contains('\n'), "{error}");
     }
@@ -84,7 +85,50 @@ fn a_mistake_gives_file_and_line_and_the_game_goes_on() {
 #[test]
 fn a_wrong_backdrop_leaves_a_plain_sky() {
     let Some(mut studio) = Studio::new() else { return };
-    studio.world.insert_resource(Sky::Backdrop(shader("fn backdrop(at: Backdrop) -> vec3f {\n return nope;\n}")));
+    studio
+        .world
+        .insert_resource(Sky::Backdrop(shader("fn backdrop(at: Backdrop) -> vec3f {\n return nope;\n}")));
     assert_eq!(covered(&studio.draw()), (SIDE * SIDE) as usize);
     assert_eq!(studio.renderer.shader_errors()[0].line, 2);
+}
+
+#[test]
+fn a_shader_file_is_followed_as_it_loads_and_reloads() {
+    let Some(mut studio) = Studio::new() else { return };
+    let surface = |rgb| {
+        format!(
+            "fn surface(given: Surface) -> Surface {{ var out = given; out.color = vec4f(from_hex({rgb}), 1.0); return out; }}"
+        )
+    };
+    let [paint, sky] = ["paint.wgsl", "sky.wgsl"].map(|path| Shader::load(studio.assets(), path));
+    studio.world.insert_resource(Sky::Backdrop(sky));
+    studio.add_square(Material { shader: Some(paint), ..unlit(RED) });
+    let picture = studio.draw();
+    assert_eq!(studio.at(&picture, Vec3::ZERO), [255, 0, 0]);
+
+    for (rgb, bytes) in [("0x20c040", [0x20, 0xc0, 0x40]), ("0x8000ff", [0x80, 0x00, 0xff])] {
+        let backdrop = format!("fn backdrop(at: Backdrop) -> vec3f {{ return from_hex({rgb}); }}");
+        for (path, text) in [("paint.wgsl", surface(rgb)), ("sky.wgsl", backdrop)] {
+            let file = studio.assets().load(path);
+            studio.assets().set(&file, Shader::new(path, &text).unwrap());
+        }
+        let picture = studio.draw();
+        assert_eq!([Vec3::ZERO, Vec3::X * 1.5].map(|point| studio.at(&picture, point)), [bytes; 2]);
+    }
+}
+
+#[test]
+fn every_example_in_the_manual_compiles() {
+    let Some(mut studio) = Studio::new() else { return };
+    let blocks = include_str!("../../../docs/shaders.md").split("```wgsl").skip(1);
+    let mut materials = Vec::new();
+    for shader in blocks.map(|block| shader(block.split("```").next().unwrap())) {
+        match shader.kind {
+            ShaderKind::Backdrop => studio.world.insert_resource(Sky::Backdrop(shader)),
+            _ => materials.push(studio.assets().add(Material { shader: Some(shader), ..matt() })),
+        }
+        studio.prepare();
+        assert_eq!(studio.renderer.shader_errors(), []);
+    }
+    assert!(!materials.is_empty());
 }

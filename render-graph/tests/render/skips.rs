@@ -11,7 +11,7 @@ fn draw_line(studio: &mut Studio, from: Vec3, to: Vec3) {
 #[test]
 fn a_cascade_with_no_casters_is_cleared_once_then_skipped() {
     let Some(mut studio) = Studio::outdoors() else { return };
-    let cube = studio.add(Shape::cube(1.0), Vec3::Y * 2.0);
+    let cube = studio.add(Shape::cube(2.0), Vec3::Y * 3.0);
     let shadowed = studio.draw_both_ways();
     let drew = CASCADES.map(|name| studio.work(name).0 == Verdict::Run);
     assert!(drew.contains(&true));
@@ -19,7 +19,10 @@ fn a_cascade_with_no_casters_is_cleared_once_then_skipped() {
 
     studio.edit::<ModelRenderer>(cube).cast_shadows = false;
     let lit = studio.draw_both_ways();
-    assert_eq!(CASCADES.map(|name| studio.work(name)), drew.map(|drew| (Verdict::Empty("casters"), drew.into())));
+    assert_eq!(
+        CASCADES.map(|name| studio.work(name)),
+        drew.map(|drew| (Verdict::Empty("casters"), drew.into()))
+    );
     assert!(studio.at(&lit, Vec3::ZERO)[0] > 200);
 
     studio.edit::<Transform>(studio.camera).translation.x += 0.5;
@@ -86,7 +89,8 @@ fn the_overlay_runs_and_depth_is_stored_only_while_there_are_lines() {
         let Some(mut studio) = Studio::new() else { return };
         studio.world.resource_mut::<Quality>().msaa = msaa;
         studio.add_square(unlit(RED));
-        let stored = |studio: &Studio| ["depth", "hdr samples"].map(|name| studio.renderer.plan().stores(name));
+        let stored =
+            |studio: &Studio| ["depth", "hdr samples"].map(|name| studio.renderer.plan().stores(name));
         let plain = studio.draw_both_ways();
         assert_eq!((studio.work("overlay").0, studio.stats.draws.overlay), (Verdict::Empty("lines"), 0));
         assert_eq!(stored(&studio), [false, false]);
@@ -120,7 +124,10 @@ fn a_flat_sky_is_a_draw_and_matches_a_gradient_of_one_colour() {
 
     studio.world.insert_resource(Sky::Gradient { zenith: BLUE, horizon: Color::BLACK, ground: RED });
     let gradient = studio.draw();
-    assert!(matches!(gradient.pixel(0, 0), [0, 0, 100..=255, _]) && matches!(gradient.pixel(0, SIDE - 1), [100..=255, 0, 0, _]));
+    assert!(
+        matches!(gradient.pixel(0, 0), [0, 0, 100..=255, _])
+            && matches!(gradient.pixel(0, SIDE - 1), [100..=255, 0, 0, _])
+    );
 }
 
 #[test]

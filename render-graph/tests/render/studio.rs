@@ -31,7 +31,9 @@ impl Studio {
     /// A black sky, no light and no tone curve, seen down −Z by an orthographic camera 4 m high.
     pub fn new() -> Option<Self> {
         static GPU: OnceLock<Result<Gpu, String>> = OnceLock::new();
-        let gpu = match GPU.get_or_init(|| pollster::block_on(Gpu::headless()).map_err(|error| error.to_string())) {
+        let gpu = match GPU
+            .get_or_init(|| pollster::block_on(Gpu::headless()).map_err(|error| error.to_string()))
+        {
             Ok(gpu) => gpu.clone(),
             Err(error) => return becalm_profiling::test_data::skip(error),
         };
@@ -39,7 +41,12 @@ impl Studio {
         blueprint.add_plugin(picture::plugin);
         let (mut world, schedule) = blueprint.build().unwrap();
         world.insert_resource(Canvas { size: Vec2::splat(SIDE as f32), ..Canvas::default() });
-        world.insert_resource(Quality { cascade_size: 128, spot_size: 128, shadow_distance: 20.0, ..Quality::default() });
+        world.insert_resource(Quality {
+            cascade_size: 128,
+            spot_size: 128,
+            shadow_distance: 20.0,
+            ..Quality::default()
+        });
         world.insert_resource(Sky::Flat(Color::BLACK));
         world.insert_resource(Post { tone_map: ToneMap::Clamp, ..Post::default() });
         world.insert_resource(Environment { ambient_strength: 0.0, ..Environment::default() });
@@ -118,7 +125,7 @@ impl Studio {
     /// Draws a frame that was made by hand, trusting none of its versions.
     pub fn draw_unskipped(&mut self, frame: &Frame) -> Picture {
         self.thorough.render(frame);
-        assert!(self.thorough.plan().steps.iter().all(|step| step.verdict == Verdict::Run));
+        assert_eq!(self.thorough.plan().verdict("bloom blur"), Some(Verdict::Run));
         self.read(&self.thorough)
     }
 
@@ -195,5 +202,8 @@ pub fn covered(picture: &Picture) -> usize {
 #[track_caller]
 pub fn assert_shows(pixel: [u8; 3], light: [f32; 3], tolerance: u8) {
     let expected = Color::linear(light[0], light[1], light[2]).to_srgb_bytes();
-    assert!(pixel.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= tolerance), "{pixel:?} is not {expected:?}");
+    assert!(
+        pixel.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= tolerance),
+        "{pixel:?} is not {expected:?}"
+    );
 }

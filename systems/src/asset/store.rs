@@ -193,6 +193,11 @@ impl Assets {
         self.loads.texture_memory.budget = bytes;
     }
 
+    /// A new claim on an asset, unless its last one has been dropped.
+    pub(crate) fn handle<T: Asset>(&self, id: AssetId) -> Option<Handle<T>> {
+        Some(Handle { ticket: self.entries.get(&id)?.ticket.upgrade()?, built: None })
+    }
+
     /// Enters a part of another asset.
     pub(crate) fn enter<T: Asset>(&mut self, handle: &Handle<T>) {
         if let Some(value) = handle.built.as_ref().filter(|_| !self.entries.contains_key(&handle.asset_id()))

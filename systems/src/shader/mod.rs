@@ -17,12 +17,14 @@
 //! # Ok::<(), becalm_systems::shader::ShaderError>(())
 //! ```
 
+mod files;
 mod globals;
 mod tokens;
 
+pub use files::follow_shader_files;
 pub use globals::Global;
 
-use crate::asset::{Asset, Digest, File};
+use crate::asset::{Digest, Handle};
 
 /// The text of a custom material or backdrop.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +43,8 @@ pub struct Shader {
     pub declared: Option<Vec<Global>>,
     /// The names of the globals that the text may read, `time` among them. In doubt, a name is listed.
     pub reads: Vec<String>,
+    /// The file that it takes its text from, if [`Shader::load`] made it.
+    follows: Option<Handle<Shader>>,
 }
 
 /// What a shader draws, told by the function that it defines.
@@ -50,6 +54,8 @@ pub enum ShaderKind {
     Material,
     /// `fn backdrop(at: Backdrop) -> vec3f`
     Backdrop,
+    /// Nothing yet: its file has not loaded.
+    Loading,
 }
 
 /// A mistake in a game's WGSL.
@@ -93,22 +99,13 @@ impl Shader {
             entry_line,
             declared,
             reads,
+            follows: None,
         })
     }
 
     /// The globals whose change can change what it draws.
     pub fn globals(&self) -> impl Iterator<Item = &str> {
         self.reads.iter().map(String::as_str)
-    }
-}
-
-impl Asset for Shader {
-    fn decode(file: &File) -> anyhow::Result<Self> {
-        Ok(Self::new(file.path(), file.text()?)?)
-    }
-
-    fn same_as(&self, other: &Self) -> bool {
-        self.digest == other.digest
     }
 }
 

@@ -7,28 +7,11 @@ const CASCADE_BLEND = 0.12;
 const SHADOW_STEP_OFF = 1.5;
 const SHADOW_STEP_TOWARDS = 0.5;
 
-struct LocalLight {
-    position: vec3f,
-    inverse_range_squared: f32,
-    light: vec3f,
-    cone_scale: f32,
-    direction: vec3f,
-    cone_offset: f32,
-    // In `x`, its map's layer or -1.
-    shadow: vec4i,
-}
-
-struct LocalLights {
-    maps: array<ShadowMap, 4>,
-    lights: array<LocalLight, 64>,
-}
-
-@group(0) @binding(2) var<uniform> local_lights: LocalLights;
-@group(0) @binding(3) var cascade_maps: texture_depth_2d_array;
-@group(0) @binding(4) var spot_maps: texture_depth_2d_array;
-@group(0) @binding(5) var environment_map: texture_cube<f32>;
-@group(0) @binding(6) var shadow_sampler: sampler_comparison;
-@group(0) @binding(7) var environment_sampler: sampler;
+@group(0) @binding(2) var cascade_maps: texture_depth_2d_array;
+@group(0) @binding(3) var spot_maps: texture_depth_2d_array;
+@group(0) @binding(4) var environment_map: texture_cube<f32>;
+@group(0) @binding(5) var shadow_sampler: sampler_comparison;
+@group(0) @binding(6) var environment_sampler: sampler;
 
 // What a custom material is given, and gives back. Everything is in the world unless it says otherwise.
 struct Surface {
@@ -107,12 +90,12 @@ fn sun_shadow(position: vec3f, step_off: vec3f) -> f32 {
 }
 
 fn spot_shadow(layer: i32, position: vec3f, step_off: vec3f) -> f32 {
-    let texel = local_lights.maps[layer].texel;
+    let texel = scene_numbers.spots[layer].texel;
     if texel == 0.0 {
         return 0.0;
     }
-    let at = local_lights.maps[layer].map_from_world * vec4f(position + step_off * texel, 1.0);
-    return filtered_shadow(spot_maps, layer, at.xyz / at.w, local_lights.maps[layer].side);
+    let at = scene_numbers.spots[layer].map_from_world * vec4f(position + step_off * texel, 1.0);
+    return filtered_shadow(spot_maps, layer, at.xyz / at.w, scene_numbers.spots[layer].side);
 }
 
 fn fifth_power(x: f32) -> f32 {
@@ -163,14 +146,14 @@ fn light_surface(given: Surface, face: vec3f, receives: bool) -> vec3f {
         light += reflected_light(reflector, scene_numbers.to_sun, sunlit) * scene_numbers.sun_light * (1.0 - shadow);
     }
 
-    for (var index = 0u; index < scene_numbers.local_lights; index++) {
-        let offset = local_lights.lights[index].position - given.position;
+    for (var index = 0u; index < scene_numbers.light_count; index++) {
+        let offset = scene_numbers.lights[index].position - given.position;
         let squared = max(dot(offset, offset), 1e-4);
-        let range = squared * local_lights.lights[index].inverse_range_squared;
+        let range = squared * scene_numbers.lights[index].inverse_range_squared;
         if range >= 1.0 {
             continue;
         }
-        let lamp = local_lights.lights[index];
+        let lamp = scene_numbers.lights[index];
         let to_light = offset * inverseSqrt(squared);
         let lit = dot(given.normal, to_light);
         let cone = saturate(lamp.cone_offset - dot(lamp.direction, to_light) * lamp.cone_scale);

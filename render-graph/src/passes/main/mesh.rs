@@ -20,7 +20,7 @@ pub(super) fn draw(frame: &Frame, resident: &mut Resident, pass: &mut Pass, draw
         let Some(pipeline) = resident.pipeline(&recipe) else { continue };
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(2, &resident.material(draw.material, material), &[]);
-        if let Some(shader) = &material.shader {
+        if let Some(shader) = recipe.shader() {
             pass.set_bind_group(GLOBALS_GROUP, &resident.globals(frame, shader), &[]);
         }
         mesh.draw(&resident.uploader, pass, draw);
@@ -49,7 +49,7 @@ impl Variant {
             is_blended: material.alpha == AlphaMode::Blend,
             is_double_sided: material.double_sided && topology == Topology::Triangles,
             has_detail_maps: material.maps()[1..].iter().any(Option::is_some),
-            shader: material.shader.clone().map(Custom),
+            shader: material.shader.as_ref().and_then(Custom::of),
         }
     }
 

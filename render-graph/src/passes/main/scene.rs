@@ -17,7 +17,6 @@ pub(super) const WGSL: &str = include_str!("scene.wgsl");
 pub(super) const GROUP: Layout = &[
     Slot::Uniform,
     Slot::Words,
-    Slot::Uniform,
     Slot::ShadowMaps,
     Slot::ShadowMaps,
     Slot::Cube,
@@ -37,7 +36,7 @@ struct Numbers {
     axes: [Vec4; 3],
     lens: Vec4,
     to_sun: Vec3,
-    local_lights: u32,
+    light_count: u32,
     sun_light: Vec3,
     cascade_count: u32,
     ambient: Vec3,
@@ -47,6 +46,9 @@ struct Numbers {
     sky: [[f32; 4]; 3],
     reaches: [f32; 4],
     cascades: [ShadowMap; 4],
+    spots: [ShadowMap; Lighting::MAX_SPOT_SHADOWS],
+    /// Last, so that only those in use are uploaded.
+    lights: [Light; Lighting::MAX_LOCAL],
 }
 
 /// `ShadowMap` of `scene.wgsl`.
@@ -60,14 +62,7 @@ struct ShadowMap {
     padding: f32,
 }
 
-/// `LocalLights` of `lighting.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Lights {
-    maps: [ShadowMap; Lighting::MAX_SPOT_SHADOWS],
-    lights: [Light; Lighting::MAX_LOCAL],
-}
-
+/// `LocalLight` of `scene.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Light {
@@ -84,7 +79,6 @@ struct Light {
 #[derive(Default)]
 pub(super) struct Scene {
     numbers: Uniform,
-    lights: Uniform,
     environment: Option<Environment>,
 }
 
@@ -101,22 +95,14 @@ impl Scene {
             maps.of(frame).next().map_or(Bound::Default, |(name, _)| Bound::Texture(recorder.view(name)))
         };
 
-        let numbers = numbers(frame, size(frame, resident), shadow_maps(Maps::Cascades));
-        let mut lights = Lights { maps: shadow_maps(Maps::Spots), ..Lights::zeroed() };
-        for (packed, local) in lights.lights.iter_mut().zip(&frame.lighting.local) {
-            *packed = light(local);
-        }
-        let used = std::mem::offset_of!(Lights, lights) + numbers.local_lights as usize * size_of::<Light>();
+        let numbers = numbers(frame, size(frame, resident), [Maps::Cascades, Maps::Spots].map(shadow_maps));
+        let used = std::mem::offset_of!(Numbers, lights) + numbers.light_count as usize * size_of::<Light>();
+        let used = &bytemuck::bytes_of(&numbers)[..used];
 
         let uploader = &resident.uploader;
         let bound = vec![
-            Bound::Buffer(self.numbers.set(uploader, &numbers)),
+            Bound::Buffer(self.numbers.set_start(uploader, size_of::<Numbers>(), used)),
             resident.table.bound(),
-            Bound::Buffer(self.lights.set_start(
-                uploader,
-                size_of::<Lights>(),
-                &bytemuck::bytes_of(&lights)[..used],
-            )),
             array(Maps::Cascades),
             array(Maps::Spots),
             Bound::Texture(self.environment.get_or_insert_with(|| Environment::new(uploader)).view.clone()),
@@ -125,7 +111,7 @@ impl Scene {
     }
 }
 
-fn numbers(frame: &Frame, size: [u32; 2], cascades: [ShadowMap; 4]) -> Numbers {
+fn numbers(frame: &Frame, size: [u32; 2], [cascades, spots]: [[ShadowMap; 4]; 2]) -> Numbers {
     let (eye, lighting) = (&*frame.camera.eye, &*frame.lighting);
     let axes = [0, 1, 2].map(|row| eye.view_from_world.row(row));
     let [width, height] = size.map(|side| side as f32);
@@ -138,7 +124,7 @@ fn numbers(frame: &Frame, size: [u32; 2], cascades: [ShadowMap; 4]) -> Numbers {
     let sky = match *frame.sky {
         Sky::Flat(color) => [color; 3],
         Sky::Gradient { zenith, horizon, ground } => [zenith, horizon, ground],
-        // Shown only if the shader is wrong.
+        // Shown only while the shader is loading, or if it is wrong.
         Sky::Backdrop(_) => [Color::hex(0x30343c); 3],
     };
     let count = frame.cascades.len().min(cascades.len());
@@ -148,7 +134,7 @@ fn numbers(frame: &Frame, size: [u32; 2], cascades: [ShadowMap; 4]) -> Numbers {
         axes,
         lens: vec4(slopes[0], slopes[1], width, height),
         to_sun: lighting.sun.map_or(Vec3::ZERO, |sun| -sun.direction),
-        local_lights: lighting.local.len().min(Lighting::MAX_LOCAL) as u32,
+        light_count: lighting.local.len().min(Lighting::MAX_LOCAL) as u32,
         sun_light: lighting.sun.map_or(Vec3::ZERO, |sun| sun.light),
         cascade_count: count as u32,
         ambient: lighting.ambient,
@@ -158,6 +144,8 @@ fn numbers(frame: &Frame, size: [u32; 2], cascades: [ShadowMap; 4]) -> Numbers {
         sky: sky.map(Color::to_array),
         reaches: std::array::from_fn(|index| if index < count { cascades[index].reach } else { f32::MAX }),
         cascades,
+        spots,
+        lights: std::array::from_fn(|index| lighting.local.get(index).map_or_else(Light::zeroed, light)),
     }
 }
 

@@ -10,6 +10,17 @@ struct ShadowMap {
     padding: f32,
 }
 
+struct LocalLight {
+    position: vec3f,
+    inverse_range_squared: f32,
+    light: vec3f,
+    cone_scale: f32,
+    direction: vec3f,
+    cone_offset: f32,
+    // In `x`, its map's layer or -1.
+    shadow: vec4i,
+}
+
 struct SceneNumbers {
     clip_from_world: mat4x4f,
     // The camera's place and 1, or the way back to an orthographic camera and 0.
@@ -21,7 +32,7 @@ struct SceneNumbers {
     // The slopes of the view's edges, then the picture's size in pixels.
     lens: vec4f,
     to_sun: vec3f,
-    local_lights: u32,
+    light_count: u32,
     sun_light: vec3f,
     cascade_count: u32,
     ambient: vec3f,
@@ -34,6 +45,8 @@ struct SceneNumbers {
     ground: vec4f,
     reaches: vec4f,
     cascades: array<ShadowMap, 4>,
+    spots: array<ShadowMap, 4>,
+    lights: array<LocalLight, 64>,
 }
 
 @group(0) @binding(0) var<uniform> scene_numbers: SceneNumbers;

@@ -16,11 +16,10 @@ const VARYING_SKY: &str = include_str!("sky.wgsl");
 
 /// Draws in a pass whose scene is set.
 pub(super) fn draw(frame: &Frame, resident: &mut Resident, pass: &mut Pass) {
-    let Some(pipeline) = resident.pipeline(&Recipe::Sky(Variant::of(&frame.sky, samples(frame)))) else {
-        return;
-    };
+    let recipe = Recipe::Sky(Variant::of(&frame.sky, samples(frame)));
+    let Some(pipeline) = resident.pipeline(&recipe) else { return };
     pass.set_pipeline(&pipeline);
-    if let Sky::Backdrop(shader) = &*frame.sky {
+    if let Some(shader) = recipe.shader() {
         pass.set_bind_group(GLOBALS_GROUP, &resident.globals(frame, shader), &[]);
     }
     pass.draw(0..3, 0..1);
@@ -44,7 +43,7 @@ impl Variant {
         let kind = match sky {
             Sky::Flat(_) => Kind::Flat,
             Sky::Gradient { .. } => Kind::Gradient,
-            Sky::Backdrop(shader) => Kind::Backdrop(Custom(shader.clone())),
+            Sky::Backdrop(shader) => Custom::of(shader).map_or(Kind::Flat, Kind::Backdrop),
         };
         Self { kind, samples }
     }
