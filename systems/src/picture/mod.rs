@@ -68,6 +68,7 @@ pub fn plugin(app: &mut impl Setup) {
     app.add_plugin(scene::plugin).add_plugin(animation::plugin);
     app.add_fixed_system(transforms::note_step_start.passive());
     let systems = (
+        crate::shader::follow_shader_files,
         track_instances,
         animation::animation_clock,
         animation::attachments,
