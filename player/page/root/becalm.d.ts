@@ -46,7 +46,7 @@ export interface Game {
   destroy(): void;
   /** The readout's figures. Asking wakes nothing. Rejects once the game has ended. */
   report(): Promise<Report>;
-  /** Settles after the first frame, or rejects with the reason that there will be none. */
+  /** Settles once the game has started, or rejects with the reason that it cannot. */
   readonly ready: Promise<void>;
   /** Settles when it has ended: with the error if it failed, and with `null` if it exited or was destroyed. */
   readonly ended: Promise<Error | null>;

@@ -69,6 +69,8 @@ browserTest("the picture follows the page's size and pixel ratio, up to 2", asyn
   const session = await tab.page.context().newCDPSession(tab.page);
   for (const [deviceScaleFactor, size] of [[1.5, [135, 195]], [3, [180, 260]]]) {
     await session.send("Emulation.setDeviceMetricsOverride", { width: 90, height: 130, deviceScaleFactor, mobile: false });
+    // A real screen's change makes the browser evaluate its media queries again. An emulated one's does not.
+    await tab.page.emulateMedia({ colorScheme: deviceScaleFactor > 2 ? "light" : "dark" });
     await backs(size);
   }
 });

@@ -58,7 +58,8 @@ impl Engine {
         // A JSON string is a TOML string too.
         let quote = |text: &str| serde_json::Value::from(text).to_string();
         match self {
-            Self::Folder(folder) => format!("path = {}", quote(&folder.to_string_lossy())),
+            // Cargo cannot read the prefix that Windows gives a canonical path.
+            Self::Folder(folder) => format!("path = {}", quote(folder.to_string_lossy().trim_start_matches(r"\\?\"))),
             Self::Git { url, rev: None } => format!("git = {}", quote(url)),
             Self::Git { url, rev: Some(rev) } => format!("git = {}, rev = {}", quote(url), quote(rev)),
             Self::Registry => format!("version = \"{}\"", env!("CARGO_PKG_VERSION")),

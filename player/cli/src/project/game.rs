@@ -72,7 +72,7 @@ impl Game {
         selection.extend(choice.cargo_args.iter().cloned());
 
         let assets = match &choice.assets {
-            Some(assets) if assets.is_dir() => std::path::absolute(assets)?,
+            Some(assets) if assets.is_dir() => assets.canonicalize()?,
             Some(assets) => bail!("`{}` is not a folder", assets.display()),
             None => package.dir().join("assets"),
         };

@@ -66,7 +66,7 @@ export function browserTest(name, body) {
  * @property {import("./server.js").Hosting["answer"]} [answer]
  * @property {import("playwright-core").BrowserContextOptions} [context]
  * @property {() => void} [init] Runs in the page before its own scripts.
- * @property {boolean} [wait] Whether to wait for the first frame. By default it does.
+ * @property {boolean} [wait] Whether to wait for the game to start. By default it does.
  */
 
 /**

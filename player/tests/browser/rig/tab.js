@@ -35,7 +35,7 @@ export class Tab {
     page.on("pageerror", (error) => this.logs.push({ type: "error", text: String(error) }));
   }
 
-  /** Waits for the first frame, also after a reload. Fails with the game's own message. */
+  /** Waits for the game to start, also after a reload. Fails with the game's own message. */
   async ready() {
     await this.page.waitForFunction(() => window.becalm, null, { polling: 50 });
     await this.page.evaluate(() => window.becalm.ready);

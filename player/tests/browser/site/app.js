@@ -19,7 +19,7 @@ function Game({ id, options }) {
 
 const root = ReactDOM.createRoot(document.getElementById("root"));
 
-/** Shows a game for each id, with those options, and waits for their first frames. */
+/** Shows a game for each id, with those options, and waits for them to start. */
 window.show = (games) => {
   window.games = {};
   const elements = Object.entries(games).map(([id, options]) => createElement(Game, { key: id, id, options }));

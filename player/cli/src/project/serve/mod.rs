@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Result<()> {
     }
 
     let live = Live::start(game.clone(), profile);
-    let _watcher = watch::start(&game, live.clone())?;
+    watch::start(game.clone(), live.clone())?;
     if let Some(viewer) = &viewer {
         println!("Relaying frames: run `puffin_viewer --url {}`", viewer.address());
     }

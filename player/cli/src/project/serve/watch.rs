@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -15,46 +15,61 @@ use crate::project::game::Game;
 /// An editor's save is several events, and a formatter's several files.
 const SETTLE: Duration = Duration::from_millis(60);
 
-/// Tells `live` about every edit, until the watcher is dropped.
-pub fn start(game: &Game, live: Live) -> Result<RecommendedWatcher> {
+/// Tells `live` about every edit from now on.
+pub fn start(game: Arc<Game>, live: Live) -> Result<()> {
     let (edits, edited) = mpsc::channel();
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| match event {
+    let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| match event {
         // The compiler's own reading is no edit.
         Ok(event) if event.kind.is_access() => {}
         Ok(event) => drop(edits.send(event.paths)),
         Err(error) => eprintln!("warning: an edit may have been missed: {error}"),
-    })?;
-    let mut watch = |folder: &Path, mode| {
-        watcher.watch(folder, mode).with_context(|| format!("cannot watch `{}`", folder.display()))
-    };
-    watch(&game.workspace, RecursiveMode::NonRecursive)?;
-    for folder in game.packages.iter().chain([&game.assets]).filter(|folder| folder.is_dir()) {
-        watch(folder, RecursiveMode::Recursive)?;
+    });
+    let mut watcher = watcher.context("cannot watch for edits")?;
+
+    // A package is watched folder by folder, to leave out the thousands under `target`.
+    for folder in game.packages.iter().chain([&game.workspace]) {
+        watch(&mut watcher, folder, RecursiveMode::NonRecursive);
+    }
+    let children = game.packages.iter().flat_map(|package| package.read_dir().into_iter().flatten().flatten());
+    let mut folders: BTreeSet<_> = children.map(|child| child.path()).filter(|it| is_source(it, &game)).collect();
+    folders.insert(game.assets.clone());
+    for folder in folders.iter().filter(|folder| folder.is_dir()) {
+        watch(&mut watcher, folder, RecursiveMode::Recursive);
     }
 
-    let (assets, target_dir) = (game.assets.clone(), game.target_dir.clone());
-    let packages = game.packages.clone();
     std::thread::spawn(move || {
         while let Ok(first) = edited.recv() {
             let rest = std::iter::from_fn(|| edited.recv_timeout(SETTLE).ok());
             let paths: BTreeSet<PathBuf> = std::iter::once(first).chain(rest).flatten().collect();
-            let names = paths.iter().filter_map(|path| name_in(&assets, path));
-            for name in names.filter(|name| public_file(&assets, name).is_ok()) {
+            let names = paths.iter().filter_map(|path| name_in(&game.assets, path));
+            for name in names.filter(|name| public_file(&game.assets, name).is_ok()) {
                 live.asset_changed(name);
             }
-            if paths.iter().any(|path| !path.starts_with(&target_dir) && is_source(path, &packages)) {
+            let sources: Vec<_> = paths.iter().filter(|path| is_source(path, &game)).collect();
+            for new_folder in sources.iter().filter(|path| path.is_dir()) {
+                watch(&mut watcher, new_folder, RecursiveMode::Recursive);
+            }
+            if !sources.is_empty() {
                 live.source_changed();
             }
         }
     });
-    Ok(watcher)
+    Ok(())
+}
+
+fn watch(watcher: &mut RecommendedWatcher, folder: &Path, mode: RecursiveMode) {
+    if let Err(error) = watcher.watch(folder, mode) {
+        eprintln!("warning: edits in `{}` will not be noticed: {error}", folder.display());
+    }
 }
 
 /// Whether the compiler may read `path`. An asset counts, as `include_bytes!` may name it: a build that
 /// comes out the same reloads nothing.
-fn is_source(path: &Path, packages: &[PathBuf]) -> bool {
-    let is_output = |step: &str| step.starts_with('.') || matches!(step, "dist" | "node_modules" | "target");
-    let mut names = packages.iter().filter_map(|package| name_in(package, path));
-    path.ends_with("Cargo.toml")
-        || names.any(|name| !name.split('/').any(is_output) && !name.ends_with('~') && name != "Cargo.lock")
+fn is_source(path: &Path, game: &Game) -> bool {
+    let is_output = |step: &str| {
+        step.starts_with('.') || step.ends_with('~') || matches!(step, "" | "Cargo.lock" | "dist" | "node_modules" | "target")
+    };
+    let mut names = game.packages.iter().filter_map(|package| name_in(package, path));
+    let is_in_package = names.any(|name| !name.split('/').any(is_output));
+    path == game.workspace.join("Cargo.toml") || (is_in_package && !path.starts_with(&game.target_dir))
 }
