@@ -209,6 +209,7 @@ class Session {
       threads: shares ? settings.threads : 1,
       poolTimeout: settings.poolTimeout,
       flags: [...this.#how.flags],
+      address: this.#how.ownsPage ? location.href.split("#")[0] : undefined,
     };
     this.#link?.post({ ...this.#load, faults: this.#link.faults });
   }

@@ -39,6 +39,8 @@ export interface Load {
   threads: number;
   poolTimeout: number;
   flags: [string, string][];
+  /** The URL of the page without its hash, unless the game is mounted. */
+  address?: string;
   /** The `BroadcastChannel` on which any worker reports a fault. */
   faults: string;
 }

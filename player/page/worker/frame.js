@@ -46,6 +46,7 @@ async function load(how) {
 
   const becalmHost = {
     flags: () => JSON.stringify([...how.flags, ["threads", String(how.threads)]]),
+    address: () => how.address,
     /** @type {(player: Player, name: string) => void} */
     run(player, name) {
       host = new Host(player, how.backend);

@@ -1,7 +1,7 @@
 //! The state of the window or the page, and its news, as systems see them.
 
 /// The resource that describes the window or the page. The host writes it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Platform {
     /// Whether the game is out of sight. Its clocks then stand still, and frames run only when there is news.
     pub hidden: bool,
@@ -9,6 +9,9 @@ pub struct Platform {
     pub fullscreen: bool,
     /// Whether the player has asked their system for less motion.
     pub reduced_motion: bool,
+    /// The URL of the game's own page, without its hash: the start of a link that carries launch parameters.
+    /// `None` on the desktop, and in a mounted game.
+    pub address: Option<String>,
 }
 
 /// The event of going out of sight, or coming back.

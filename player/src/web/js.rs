@@ -10,6 +10,8 @@ use super::Player;
 extern "C" {
     /// The launch flags, as a JSON list of names and values.
     pub(super) fn flags() -> String;
+    /// The URL of the page without its hash, unless the game is mounted.
+    pub(super) fn address() -> Option<String>;
     pub(super) fn run(player: Player, name: &str);
     /// Queues a command for the page, until [`flush`].
     pub(super) fn command(json: &str, bytes: Option<Uint8Array>);

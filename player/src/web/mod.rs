@@ -24,7 +24,7 @@ use becalm_ecs::Threads;
 use wasm_bindgen_futures::spawn_local;
 
 use self::player::Player;
-use crate::host::{Host, Waker};
+use crate::host::{Host, Platform, Waker};
 use crate::runtime::Runtime;
 use crate::{App, Options};
 
@@ -53,7 +53,8 @@ pub(crate) fn run(app: App) -> Result<()> {
     });
     let files = Arc::new(files::Fetch { requests, waker: waker.clone() });
     let pool = threads.count() - 1;
-    let runtime = Runtime::new(app, Host { options, threads, files, waker })?;
+    let mut runtime = Runtime::new(app, Host { options, threads, files, waker })?;
+    runtime.world_mut().resource_mut::<Platform>().address = js::address();
     // A frame never waits for a pool worker to join it, so a long job only makes frames less parallel.
     runtime.world().jobs().set_threads(pool, rayon::spawn);
     js::run(Player::new(woken.get_or_init(|| Rc::new(RefCell::new(runtime))).clone()), &name);

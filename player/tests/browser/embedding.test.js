@@ -47,8 +47,9 @@ browserTest("20 remounts leave no worker, listener, element or GPU context behin
     return { workers: tab.page.workers().length, ...(await session.send("Memory.getDOMCounters")) };
   };
   const both = { left: { backend: "webgl" }, right: { backend: "webgpu" } };
-  // React keeps a few things from its first render.
+  // React keeps a few things from its first render, and Playwright from its first look.
   await show(tab, both);
+  await tab.scene(tab.page.locator("#left"));
   await show(tab, {});
   await until("the first workers to end", () => tab.page.workers().length === 0);
   const before = await census();

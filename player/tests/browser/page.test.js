@@ -78,6 +78,7 @@ browserTest("the picture follows the page's size and pixel ratio, up to 2", asyn
 browserTest("the hash holds the flags and launch parameters, and a new one starts the game again", async (t) => {
   const tab = await open(t, { flags: { board: "a b&c" } });
   assert.deepEqual(await tab.ask("options"), { params: { board: "a b&c" }, always_draw: false });
+  assert.equal(await tab.ask("address"), `${tab.server.origin}/games/one/`);
   assert.equal(await tab.page.title(), "Test game");
   await Promise.all([tab.page.waitForEvent("load"), tab.page.evaluate(() => void (location.hash += "&always-draw"))]);
   await tab.ready();

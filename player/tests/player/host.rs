@@ -33,7 +33,7 @@ fn the_clipboard_fullscreen_and_reduced_motion_come_back_to_systems() {
     assert_eq!(game.resource::<Log<Pasted>>().0, [Pasted("a board".into())]);
     assert_eq!(
         *game.resource::<Platform>(),
-        Platform { hidden: false, fullscreen: true, reduced_motion: true }
+        Platform { hidden: false, fullscreen: true, reduced_motion: true, address: None }
     );
 }
 

@@ -59,7 +59,9 @@ impl Engine {
         let quote = |text: &str| serde_json::Value::from(text).to_string();
         match self {
             // Cargo cannot read the prefix that Windows gives a canonical path.
-            Self::Folder(folder) => format!("path = {}", quote(folder.to_string_lossy().trim_start_matches(r"\\?\"))),
+            Self::Folder(folder) => {
+                format!("path = {}", quote(folder.to_string_lossy().trim_start_matches(r"\\?\")))
+            }
             Self::Git { url, rev: None } => format!("git = {}", quote(url)),
             Self::Git { url, rev: Some(rev) } => format!("git = {}, rev = {}", quote(url), quote(rev)),
             Self::Registry => format!("version = \"{}\"", env!("CARGO_PKG_VERSION")),

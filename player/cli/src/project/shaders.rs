@@ -30,7 +30,11 @@ pub fn check(game: &Game) -> Result<()> {
 fn check_file(path: &Path) -> Result<Option<ShaderError>> {
     let (file, text) = (path.to_string_lossy(), read_now::<String>(path, std::fs::read)?);
     if ["@vertex", "@fragment", "@compute"].iter().any(|stage| text.contains(stage)) {
-        return Ok(first_mistake(&text).map(|(line, message)| ShaderError { file: file.into(), line, message }));
+        return Ok(first_mistake(&text).map(|(line, message)| ShaderError {
+            file: file.into(),
+            line,
+            message,
+        }));
     }
     Ok(Shader::new(&file, &text).map_or_else(Some, |shader| {
         let program = ShaderProgram::new(&shader);
@@ -43,7 +47,8 @@ fn first_mistake(text: &str) -> Option<(u32, String)> {
     let (place, message) = match wgsl::parse_str(text) {
         Err(error) => (error.location(text), error.message().to_owned()),
         Ok(module) => {
-            let error = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).err()?;
+            let error =
+                Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).err()?;
             let causes = std::iter::successors(Some(error.as_inner() as &dyn Error), |&error| error.source());
             let causes: Vec<_> = causes.map(ToString::to_string).collect();
             // The last span is the narrowest.
@@ -75,7 +80,8 @@ mod tests {
 
     #[test]
     fn a_whole_program_is_checked_as_it_stands() {
-        let program = |body| mistake_line(&format!("@fragment fn main() -> @location(0) vec4f {{\n{body}\n}}"));
+        let program =
+            |body| mistake_line(&format!("@fragment fn main() -> @location(0) vec4f {{\n{body}\n}}"));
         assert_eq!(program("return vec4f(1.0);"), None);
         assert_eq!(program("return oops;"), Some(2));
     }

@@ -67,7 +67,7 @@ fn obey(
     mut toil: ResMut<Toil>,
     mut floors: Query<&mut ModelRenderer, With<Floor>>,
     mut count: Local<u32>,
-    (options, time, jobs): (Res<Options>, Res<Time>, Jobs),
+    (options, platform, jobs): (Res<Options>, Res<Platform>, Jobs),
 ) -> Result<()> {
     for message in messages.read() {
         let answer = match message.name.as_str() {
@@ -76,7 +76,7 @@ fn obey(
                 json!(*count)
             }
             "echo" => message.data()?,
-            "time" => json!(time.elapsed()),
+            "address" => json!(platform.address),
             "options" => json!({ "params": options.params, "always_draw": options.always_draw }),
             "paint" => {
                 floors.single_mut()?.tint = Color::hex(message.data()?);

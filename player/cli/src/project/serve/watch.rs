@@ -30,8 +30,10 @@ pub fn start(game: Arc<Game>, live: Live) -> Result<()> {
     for folder in game.packages.iter().chain([&game.workspace]) {
         watch(&mut watcher, folder, RecursiveMode::NonRecursive);
     }
-    let children = game.packages.iter().flat_map(|package| package.read_dir().into_iter().flatten().flatten());
-    let mut folders: BTreeSet<_> = children.map(|child| child.path()).filter(|it| is_source(it, &game)).collect();
+    let children =
+        game.packages.iter().flat_map(|package| package.read_dir().into_iter().flatten().flatten());
+    let mut folders: BTreeSet<_> =
+        children.map(|child| child.path()).filter(|it| is_source(it, &game)).collect();
     folders.insert(game.assets.clone());
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
         watch(&mut watcher, folder, RecursiveMode::Recursive);
@@ -67,7 +69,9 @@ fn watch(watcher: &mut RecommendedWatcher, folder: &Path, mode: RecursiveMode) {
 /// comes out the same reloads nothing.
 fn is_source(path: &Path, game: &Game) -> bool {
     let is_output = |step: &str| {
-        step.starts_with('.') || step.ends_with('~') || matches!(step, "" | "Cargo.lock" | "dist" | "node_modules" | "target")
+        step.starts_with('.')
+            || step.ends_with('~')
+            || matches!(step, "" | "Cargo.lock" | "dist" | "node_modules" | "target")
     };
     let mut names = game.packages.iter().filter_map(|package| name_in(package, path));
     let is_in_package = names.any(|name| !name.split('/').any(is_output));
