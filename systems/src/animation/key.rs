@@ -53,7 +53,7 @@ impl KeySpace {
 }
 
 impl Pick {
-    #[inline]
+    #[inline(always)]
     fn new(rig: &Rig, voice: &Voice, time: f64, weight: f32) -> Self {
         let seconds = voice.repeat.wrap(voice.head.at(time), voice.seconds);
         Self { layer: voice.layer as u32, weight, ..Self::whole(rig, voice.clip, seconds as f32) }
@@ -62,7 +62,7 @@ impl Pick {
     /// One moment of one clip, as the whole pose.
     #[inline]
     pub fn whole(rig: &Rig, clip: usize, seconds: f32) -> Self {
-        Self { cursor: rig.clips[clip].cursor(seconds), clip, layer: 0, weight: 1.0 }
+        Self { cursor: rig.clips[clip].timeline.cursor(seconds), clip, layer: 0, weight: 1.0 }
     }
 
     /// The whole key of a script that plays one clip and nothing else.
@@ -94,8 +94,14 @@ impl Key<'_> {
     /// The one clip that makes the whole pose, if one does.
     #[inline]
     pub fn solo(&self) -> Option<&Pick> {
-        let [pick] = self.picks else { return None };
-        (pick.layer == 0 && pick.weight >= 1.0 && self.root.is_none()).then_some(pick)
+        self.whole_base().filter(|_| self.picks.len() == 1 && self.root.is_none())
+    }
+
+    /// The one clip that makes the whole base layer, if one does.
+    #[inline]
+    pub fn whole_base(&self) -> Option<&Pick> {
+        let is_alone = self.picks.get(1).is_none_or(|next| next.layer > 0);
+        self.picks.first().filter(|pick| pick.layer == 0 && pick.weight >= 1.0 && is_alone)
     }
 
     /// The layer of a pick, unless that is the base.

@@ -11,11 +11,20 @@ use glam::{Affine3A, Mat4};
 ///
 /// Rows compare by their bits.
 #[repr(C, align(16))]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Eq, Pod, Zeroable)]
 pub struct Row(pub [u32; 12]);
+
+impl PartialEq for Row {
+    /// Stays in registers, where the derived comparison would call `memcmp`.
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).fold(0, |differs, (a, b)| differs | (a ^ b)) == 0
+    }
+}
 
 impl From<Affine3A> for Row {
     /// The top three rows of the matrix, one after another.
+    #[inline]
     fn from(affine: Affine3A) -> Self {
         let rows = Mat4::from(affine).transpose();
         bytemuck::cast([rows.x_axis, rows.y_axis, rows.z_axis])
@@ -23,6 +32,7 @@ impl From<Affine3A> for Row {
 }
 
 impl From<Row> for Affine3A {
+    #[inline]
     fn from(row: Row) -> Self {
         let [x, y, z] = bytemuck::cast::<Row, [glam::Vec4; 3]>(row);
         Self::from_mat4(Mat4::from_cols(x, y, z, glam::Vec4::W).transpose())

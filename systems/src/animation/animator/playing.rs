@@ -36,7 +36,11 @@ impl Repeat {
 pub fn laps(head: f64, lap: f64) -> (i64, f64) {
     let count = (head / lap) as i64;
     let left = head - count as f64 * lap;
-    if left < 0.0 { (count.saturating_sub(1), (left + lap).max(0.0)) } else { (count, left.min(lap)) }
+    if left < 0.0 {
+        (count.saturating_sub(1), (left + lap).max(0.0))
+    } else {
+        (count, if left < lap { left } else { lap })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -11,8 +11,11 @@ use crate::animation::rig::Rig;
 /// One group under a key of any shape. Whatever a layer's clips do not cover shows what lies under it.
 #[inline(always)]
 pub fn blend<S: Simd>(simd: S, rig: &Rig, key: &Key, group: usize) -> Locals<S> {
-    let mut pose = Locals::load(simd, &rig.skeleton.groups[group].rest);
-    for picks in key.picks.chunk_by(|a, b| a.layer == b.layer) {
+    let (mut pose, picks) = match key.whole_base() {
+        Some(base) => (sample_clip(simd, rig, &rig.clips[base.clip], &base.cursor, group), &key.picks[1..]),
+        None => (Locals::load(simd, &rig.skeleton.groups[group].rest), key.picks),
+    };
+    for picks in picks.chunk_by(|a, b| a.layer == b.layer) {
         let layer = key.layer(&picks[0]);
         let [mask] = match layer.and_then(|layer| layer.mask.as_ref()) {
             Some(mask) => load(simd, &mask.groups[group..]),
@@ -36,7 +39,7 @@ pub fn blend<S: Simd>(simd: S, rig: &Rig, key: &Key, group: usize) -> Locals<S> 
                 true => add_difference(
                     pose,
                     sample,
-                    sample_clip(simd, rig, clip, &clip.cursor(0.0), group),
+                    sample_clip(simd, rig, clip, &clip.timeline.cursor(0.0), group),
                     share,
                 ),
                 false => add(pose, sample, share),

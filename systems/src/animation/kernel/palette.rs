@@ -5,7 +5,6 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4};
 use glam::Affine3A;
@@ -16,6 +15,7 @@ use crate::animation::rig::{LEVELS, Rig, Skeleton};
 use crate::frame::{Row, RowsMut};
 
 type Constant = [[f32; 4]; 3];
+type RowCells = [Cell<[f32; 4]>; 3];
 
 /// The level that holds the identity, as the parent of every top joint.
 const MODEL: u8 = LEVELS as u8 - 1;
@@ -88,16 +88,11 @@ impl Palette {
     }
 }
 
-/// A [`Row`] in the two parts that it is stored in.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct SplitRow([f32; 8], [f32; 4]);
-
 /// Up to eight characters of one rig. Spare lanes repeat the first, and write the same rows over again.
 pub struct Batch<'a> {
     rig: &'a Rig,
     poses: [&'a [Group]; LANES],
-    rows: [&'a [Cell<SplitRow>]; LANES],
+    rows: [&'a [RowCells]; LANES],
     stamps: [&'a [Cell<u64>]; LANES],
     version: u64,
     len: usize,
@@ -124,9 +119,9 @@ impl<'a> Batch<'a> {
 }
 
 #[inline]
-fn cells(RowsMut { rows, stamps, .. }: RowsMut<'_>) -> (&[Cell<SplitRow>], &[Cell<u64>]) {
+fn cells(RowsMut { rows, stamps, .. }: RowsMut<'_>) -> (&[RowCells], &[Cell<u64>]) {
     (
-        Cell::from_mut(bytemuck::cast_slice_mut(rows)).as_slice_of_cells(),
+        Cell::from_mut(bytemuck::cast_slice_mut(rows)).as_slice_of_cells().as_chunks().0,
         Cell::from_mut(stamps).as_slice_of_cells(),
     )
 }
@@ -139,6 +134,12 @@ pub struct Skinner {
     /// By joint of the group in hand, then by plane.
     locals: [[Lanes; Group::PLANES]; LANES],
 }
+
+/// By level, a bit for each lane in which that joint or one above it changed.
+///
+/// Its alignment becomes the stack frame's, which keeps spilled vectors from straddling cache lines.
+#[repr(align(32))]
+struct Changes([u8; LEVELS]);
 
 impl Skinner {
     /// Writes and stamps the rows at and below each joint that sampling changed. Rows that no clip moves never are.
@@ -157,8 +158,7 @@ impl Skinner {
         for lane in 0..LANES {
             (rows[lane], stamps[lane]) = (&rows[lane][..count], &stamps[lane][..count]);
         }
-        // By level, a bit for each lane in which that joint or one above it changed.
-        let mut changes = [0_u8; LEVELS];
+        let Changes(changes) = &mut Changes([0; LEVELS]);
 
         for (index, steps) in steps.chunks(LANES).enumerate() {
             let layout = &batch.rig.skeleton.groups[index];
@@ -262,15 +262,19 @@ fn descend<S: Simd>(
 
 /// Stores one row of every character. Where it did not change, that is the same bits again.
 #[inline(always)]
-fn write<S: Simd>(simd: S, matrix: &[[Lanes; 4]; 3], output: &Output, rows: &[&[Cell<SplitRow>]; LANES]) {
+fn write<S: Simd>(simd: S, matrix: &[[Lanes; 4]; 3], output: &Output, rows: &[&[RowCells]; LANES]) {
     let (row, constant) = (output.row as usize, wide::splat_matrix(simd, &output.constant));
-    let x = wide::transpose_halves(wide::multiply_row(&load(simd, &matrix[0]), &constant));
-    let y = wide::transpose_halves(wide::multiply_row(&load(simd, &matrix[1]), &constant));
-    let z = wide::transpose_halves(wide::multiply_row(&load(simd, &matrix[2]), &constant));
-    for lane in 0..4 {
-        let (x, y, z) = (simd.split_f32x8(x[lane]), simd.split_f32x8(y[lane]), simd.split_f32x8(z[lane]));
-        rows[lane][row].set(SplitRow(*simd.combine_f32x4(x.0, y.0), *z.0));
-        rows[lane + 4][row].set(SplitRow(*simd.combine_f32x4(x.1, y.1), *z.1));
+    let mut targets = [&rows[0][row]; LANES];
+    for lane in 1..LANES {
+        targets[lane] = &rows[lane][row];
+    }
+    for part in 0..3 {
+        let pairs = wide::transpose_halves(wide::multiply_row(&load(simd, &matrix[part]), &constant));
+        for lane in 0..4 {
+            let (low, high) = simd.split_f32x8(pairs[lane]);
+            targets[lane][part].set(*low);
+            targets[lane + 4][part].set(*high);
+        }
     }
 }
 

@@ -104,7 +104,7 @@ impl From<Sway> for Freedom {
 }
 
 impl Rig {
-    /// Holds every moment of a clip, in model space. It is measured on first use, in about 0.1 ms a second of clip.
+    /// Holds every moment of a clip, in model space. It is measured on first use, and then kept.
     ///
     /// # Panics
     /// If there is no such clip.

@@ -12,7 +12,8 @@ use smol_str::SmolStr;
 
 use super::curve::{self, Curve};
 use super::skeleton::{PROPERTIES, Skeleton};
-use crate::animation::kernel::{Cursor, Group, LANES, Lanes, NEAREST_KEYS, planes};
+use super::timeline::Timeline;
+use crate::animation::kernel::{Group, LANES, Lanes, planes};
 use crate::model::source::{Channel, Interpolation, Property, SourceClip};
 use crate::sphere::Sphere;
 
@@ -21,9 +22,7 @@ use crate::sphere::Sphere;
 pub struct Clip {
     pub(in crate::animation) name: SmolStr,
     seconds: f32,
-    /// Strictly rising.
-    times: Arc<[f32]>,
-    keys_per_second: f32,
+    pub(in crate::animation) timeline: Timeline,
     /// One for each of the skeleton's groups.
     pub(in crate::animation) groups: Vec<ClipGroup>,
     /// The channels that are not baked, group by group: a lane, what it moves, and how.
@@ -108,14 +107,15 @@ impl Clip {
         }
         moves.sort_by_key(|moving| (moving.group, moving.property));
 
-        let times =
-            timeline(moves.iter().filter(|moving| moving.is_bakeable(skeleton)).map(|moving| moving.channel));
+        let bakeable = moves.iter().filter(|moving| moving.is_bakeable(skeleton));
+        let timeline = Timeline::new(bakeable.map(|moving| moving.channel));
+        let times: Vec<f32> = timeline.times().collect();
         let mut curves = Vec::new();
         for moves in moves.chunk_by(|a, b| a.group == b.group) {
             let (group, first_curve) = (&mut groups[moves[0].group], curves.len() as u32);
             for moves in moves.chunk_by(|a, b| a.property == b.property) {
                 let is_laid = |moving: &&Move| {
-                    moving.constant.is_some() || moving.is_bakeable(skeleton) && fits(moving.channel, &times)
+                    moving.constant.is_some() || moving.is_bakeable(skeleton) && timeline.fits(moving.channel)
                 };
                 let (laid, loose): (Vec<_>, Vec<_>) = moves.iter().partition(is_laid);
                 lay(&laid, &times, &mut group.tracks[moves[0].property], keys);
@@ -132,8 +132,7 @@ impl Clip {
         Self {
             name: source.name.as_str().into(),
             seconds: source.seconds,
-            keys_per_second: (times.len() - 1) as f32 / (times[times.len() - 1] - times[0]).max(f32::EPSILON),
-            times: times.into(),
+            timeline,
             baked_groups: groups.iter().take_while(|group| group.curves.is_empty()).count(),
             groups,
             curves,
@@ -153,21 +152,6 @@ impl Clip {
         groups <= self.baked_groups
     }
 
-    /// Finds the baked keys around `time`: at once if they are evenly spaced, else by bisection.
-    #[inline]
-    pub(in crate::animation) fn cursor(&self, time: f32) -> Cursor {
-        let (times, last) = (&*self.times, self.times.len() - 1);
-        let held = time.max(times[0]);
-        let mut key = (((held - times[0]) * self.keys_per_second) as u32 as usize).min(last);
-        if times[key] > held || key < last && times[key + 1] <= held {
-            key = times.partition_point(|&key| key <= held) - 1;
-        }
-        if key == last {
-            return Cursor::new(time, last, last, 0.0);
-        }
-        Cursor::new(time, key, key + 1, (held - times[key]) / (times[key + 1] - times[key]))
-    }
-
     /// Whether it has a channel for the joint at `place`.
     pub(super) fn has_channel(&self, place: usize) -> bool {
         self.groups[place / LANES].keyed.0[place % LANES] > 0.0
@@ -181,7 +165,8 @@ impl Clip {
         if let Some((.., curve)) = loose.iter().rfind(|curve| (curve.0, curve.1) == (lane, property)) {
             return curve.clone();
         }
-        let times = if track.stride == 0 { [0.0].into() } else { self.times.clone() };
+        let times: Arc<[f32]> =
+            self.timeline.times().take(if track.stride == 0 { 1 } else { usize::MAX }).collect();
         let value = |key: usize| {
             let planes = &keys[track.at(key)..][..planes(property).len()];
             Vec4::from_array(std::array::from_fn(|axis| planes.get(axis).map_or(0.0, |plane| plane.0[lane])))
@@ -208,38 +193,6 @@ impl Move<'_> {
             && self.channel.interpolation == Interpolation::Linear
             && self.channel.times.is_sorted_by(|a, b| a < b)
     }
-}
-
-/// The key times of all channels, or of the longest alone if together they are far more. Never empty.
-fn timeline<'a>(channels: impl Iterator<Item = &'a Channel> + Clone) -> Vec<f32> {
-    let Some(longest) = channels.clone().map(|channel| &channel.times).max_by_key(|times| times.len()) else {
-        return vec![0.0];
-    };
-    let mut all = longest.clone();
-    all.extend(channels.clone().flat_map(halfway_times));
-    all.extend(channels.filter(|channel| channel.times != *longest).flat_map(|channel| &channel.times));
-    all.sort_unstable_by(f32::total_cmp);
-    all.dedup();
-    if all.len() <= 4 * longest.len() + 64 { all } else { longest.clone() }
-}
-
-/// The middle of each stretch in which a linear channel turns too far for the kernel, and needs another key.
-fn halfway_times(channel: &Channel) -> impl Iterator<Item = f32> {
-    let rotations = if channel.property == Property::Rotation { channel.values.as_chunks().0 } else { &[] };
-    let is_far = |keys: &[[f32; 4]]| {
-        let [from, to] = [keys[0], keys[1]].map(|key| Vec4::from(key).normalize_or_zero());
-        from.dot(to).abs() < NEAREST_KEYS
-    };
-    let stretches = rotations.windows(2).zip(channel.times.windows(2));
-    stretches.filter(move |(keys, _)| is_far(keys)).map(|(_, times)| times[0].midpoint(times[1]))
-}
-
-/// Whether baking onto `times` keeps all of a channel's keys, in memory proportional to its own.
-fn fits(channel: &Channel, times: &[f32]) -> bool {
-    let mut rest = times.iter();
-    times.len() <= 16 * channel.times.len() + 128
-        && halfway_times(channel).all(|time| times.binary_search_by(|key| key.total_cmp(&time)).is_ok())
-        && channel.times.iter().all(|time| rest.any(|key| key == time))
 }
 
 /// Points `track` at a new copy of its rest planes, with `moves` written over their lanes.

@@ -5,6 +5,7 @@ mod clip;
 mod curve;
 mod skeleton;
 mod sway;
+mod timeline;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
