@@ -14,6 +14,7 @@ use crate::scene::{Interpolated, Transform};
 /// [`Transform`] is then relative to the joint.
 ///
 /// ```
+/// # use becalm_ecs::prelude::*;
 /// # use becalm_systems::prelude::*;
 /// fn arm(commands: &mut Commands, knight: Entity, sword: Handle<Model>) {
 ///     commands.spawn_child(knight, (AttachedTo::joint("handslot.r"), ModelRenderer::new(sword)));

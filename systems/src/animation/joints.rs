@@ -14,6 +14,7 @@ system_param! {
     /// may change animators, pieces and transforms. A read evaluates only the joints above the one asked for.
     ///
     /// ```
+    /// # use becalm_ecs::prelude::*;
     /// # use becalm_systems::prelude::*;
     /// fn report(joints: Joints, knights: Query<Entity, With<Animator>>) -> Result<()> {
     ///     for knight in knights.iter().filter(|&knight| joints.is_loaded(knight)) {

@@ -8,6 +8,10 @@ use super::kernel::{Batch, LANES, Skinner};
 use crate::frame::{Frame, RowsMut, SharedRows};
 use crate::picture::Instances;
 
+/// A table with more rows than this, 8 MB with their stamps, is taken not to stay in the cache. The kernel's eight
+/// interleaved streams of stores then each wait for memory, and reading the rows first is a quarter faster.
+const CACHED_ROWS: usize = 150_000;
+
 /// Writes the poses that sampling changed straight into the table. A pose that holds still is written once, and a
 /// row counts as changed only if a joint at or above it did.
 pub fn skinning(
@@ -45,6 +49,9 @@ fn skin(characters: &mut [Character], table: &SharedRows) {
         let mut rows = unsafe { table.claim(rows) };
         if !needs_kernel(character, &mut rows) {
             continue;
+        }
+        if table.len() > CACHED_ROWS {
+            rows.fetch();
         }
         let Character { rig, pose, .. } = character;
         match &mut open {

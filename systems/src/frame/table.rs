@@ -231,6 +231,10 @@ pub(crate) struct SharedRows<'a> {
 unsafe impl Sync for SharedRows<'_> {}
 
 impl SharedRows<'_> {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
     /// # Safety
     /// No other claim that is still alive may overlap `rows`.
     #[inline]
@@ -247,7 +251,6 @@ impl SharedRows<'_> {
 }
 
 /// A stretch of rows, and their stamps.
-#[derive(Default)]
 pub(crate) struct RowsMut<'a> {
     pub rows: &'a mut [Row],
     pub stamps: &'a mut [u64],
@@ -255,6 +258,13 @@ pub(crate) struct RowsMut<'a> {
 }
 
 impl RowsMut<'_> {
+    /// Brings them into the cache, by reading them in order.
+    #[inline]
+    pub fn fetch(&self) {
+        let rows = self.rows.iter().zip(&*self.stamps);
+        std::hint::black_box(rows.fold(0, |all, (row, stamp)| all | u64::from(row.0[0]) | stamp));
+    }
+
     /// Stores a row if it differs, and says whether it did.
     #[inline]
     pub fn set(&mut self, index: usize, row: Row) -> bool {

@@ -121,9 +121,7 @@ fn no_pose_depends_on_an_earlier_one_on_its_neighbours_or_on_threads() {
                     }
                     1 | 2 => game.get::<ModelRenderer>(entity).enabled = !dice.one_in(3),
                     3 if dice.one_in(4) => {
-                        _ = game
-                            .world
-                            .insert_resource(PoseRate(dice.one_in(2).then(|| dice.between(1.0, 30.0))))
+                        game.world.insert_resource(PoseRate(dice.one_in(2).then(|| dice.between(1.0, 30.0))))
                     }
                     _ => dice.meddle(&mut game, entity, joints),
                 }

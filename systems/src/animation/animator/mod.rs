@@ -25,6 +25,7 @@ use super::{NameOrIndex, Rig, RootMotion};
 /// Plays the clips of the model on its own entity, in game time, from the frame in which that model has loaded.
 ///
 /// ```
+/// # use becalm_ecs::prelude::*;
 /// # use becalm_systems::prelude::*;
 /// fn walk(mut animators: Query<&mut Animator>) {
 ///     for animator in &mut animators {

@@ -17,10 +17,8 @@ pub const NEAREST_KEYS: f32 = 0.7;
 // `b`, `S = cos uh / cos h − 1` and `D = sin uh / sin h − u`. These are minimax fits of `S / (1 − u²)` and
 // `D / u (1 − u²)`, by powers of `u²` and then of `|b − a|²` from the first. Down to `NEAREST_KEYS` they are within
 // 4e-6, so the result needs no normalizing; and where `a` equals `b`, it is exactly `a`.
-const S: [Vec3A; 2] = [
-    Vec3A::new(0.125_028_11, 0.023_044_05, 0.006_184_02),
-    Vec3A::new(-4.93e-6, -0.002_535_35, -0.000_964_16),
-];
+const S: [Vec3A; 2] =
+    [Vec3A::new(0.125_028_1, 0.023_044_05, 0.006_184_02), Vec3A::new(-4.93e-6, -0.002_535_35, -0.000_964_16)];
 const D: [Vec3A; 2] =
     [Vec3A::new(0.041_669_62, 0.004_645_85, 0.000_836_66), Vec3A::new(-5e-7, -0.000_513_83, -0.000_126_94)];
 

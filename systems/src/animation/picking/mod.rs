@@ -45,6 +45,7 @@ system_param! {
     /// parts and pieces do not. It borrows no component.
     ///
     /// ```
+    /// # use becalm_ecs::prelude::*;
     /// # use becalm_systems::prelude::*;
     /// struct Enemy;
     ///
