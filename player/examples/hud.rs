@@ -57,7 +57,8 @@ fn bars(mut hud: ResMut<Hud>, mut tour: ResMut<Tour>, time: Res<Time>) {
             }
         });
         tour.room = ui.space().rect();
-        ui.card().align_self(Align::Center).width(420.0).max_width(Percent(100.0)).clip().show(|ui| {
+        let card = ui.card().size(420.0, 104.0).max_width(Percent(100.0)).align_self(Align::Center);
+        card.justify(Align::Center).clip().show(|ui| {
             let tip = turn as usize % TIPS.len();
             let slide =
                 ui.key(tip).row().gap(12.0).enter(Motion::slide(60.0, 0.0)).exit(Motion::slide(-60.0, 0.0));

@@ -67,7 +67,8 @@ impl<'a> Ui<'a> {
 
     /// A column that gives way when room is short, and scrolls.
     pub fn list(&mut self) -> Element<'_> {
-        self.column().scroll().with(Property::Solid(true))
+        // It reaches a little past its place, to have room for focus rings and its scroll bar.
+        self.column().scroll().padding_xy(8.0, 4.0).margin_xy(-8.0, -4.0).with(Property::Solid(true))
     }
 
     /// A column laid over this element, outside its flow: a badge, say. See [`Element::anchor`].

@@ -74,5 +74,10 @@ pub fn receive(world: &mut World, reply: Reply) {
 
 /// Emits what the frame asked of the store.
 pub fn drain(world: &mut World, emit: impl FnMut(Command)) {
-    world.resource_mut::<Saves>().commands.drain(..).for_each(emit);
+    let saves = world.resource_mut::<Saves>();
+    saves.commands.drain(..).for_each(emit);
+    // Errors become events in the next frame, which a resting game would not run.
+    if !saves.errors.is_empty() {
+        world.resource::<Time>().wake_in_real(0.0);
+    }
 }
