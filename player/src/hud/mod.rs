@@ -57,7 +57,6 @@ pub use script::HudError;
 pub use state::Hud;
 pub use style::{Align, Anchor, Flow, Length, Motion, Overflow, Property, Shadow};
 pub use theme::Theme;
-pub(crate) use ui::KNOB;
 pub use ui::Ui;
 
 /// What gameplay names every day.

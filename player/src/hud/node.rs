@@ -78,6 +78,9 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The width of a slider's knob, whose middle travels from half of this to half of this short of the end.
+    pub const SLIDER_KNOB: f32 = 22.0;
+
     pub(super) fn is_pressable(self) -> bool {
         matches!(self, Self::Button | Self::Toggle(_) | Self::Field { lines: 1 })
     }

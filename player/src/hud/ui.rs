@@ -12,7 +12,7 @@ use super::{Align, Element, Flow, Hud, Icon, Image, Kind, Length, NodeId, Proper
 /// The least height of anything that a finger presses.
 const TOUCH: f32 = 44.0;
 /// The width of a toggle's or a slider's knob.
-pub(crate) const KNOB: f32 = 22.0;
+const KNOB: f32 = Kind::SLIDER_KNOB;
 /// A radius that makes any box a pill.
 const ROUND: f32 = 999.0;
 

@@ -7,9 +7,9 @@ import { browserTest, open, until } from "./rig/index.js";
 import { HOSTILE, watchAudio } from "./services-rig.js";
 
 /** A game that only news can wake, with a panel over the top half of its scene. */
-const play = (t, { context, ...visit } = {}) =>
+const play = (t, { context, draws, ...visit } = {}) =>
   open(t, {
-    flags: { scene: "deadlines", services: 1 },
+    flags: { scene: "deadlines", services: 1, ...(!draws && { "no-gpu": "" }) },
     context: { viewport: { width: 320, height: 260 }, ...context },
     ...visit,
   });
@@ -17,7 +17,7 @@ const play = (t, { context, ...visit } = {}) =>
 const button = (tab, name) => tab.page.getByRole("button", { name });
 
 browserTest("a tap on a button neither reaches the scene nor draws it", async (t) => {
-  const tab = await play(t, { context: { hasTouch: true } });
+  const tab = await play(t, { context: { hasTouch: true }, draws: true });
   await button(tab, "Score").waitFor();
   await tab.rested();
   const input = await tab.collect("input");

@@ -51,7 +51,7 @@ impl Control<'_> {
         let response = self.ui.interact(self.rect, id(self.item), Sense::click_and_drag());
         let mut to = value;
         if let Some(pointer) = response.interact_pointer_pos() {
-            let travel = self.rect.x_range().shrink(crate::hud::KNOB / 2.0);
+            let travel = self.rect.x_range().shrink(Kind::SLIDER_KNOB / 2.0);
             to = egui::remap_clamp(pointer.x, travel, min..=max);
         }
         if response.has_focus() {
