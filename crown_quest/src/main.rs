@@ -1,7 +1,12 @@
-//! Crown Quest's command line.
+//! Plays Crown Quest, or runs one of its subcommands.
 
 mod tools;
 
-fn main() -> std::process::ExitCode {
-    tools::run().unwrap_or_default()
+use std::process::ExitCode;
+
+fn main() -> becalm::prelude::Result<ExitCode> {
+    match tools::run() {
+        Some(code) => Ok(code),
+        None => crown_quest::app().run().map(|()| ExitCode::SUCCESS),
+    }
 }

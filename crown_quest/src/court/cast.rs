@@ -2,12 +2,12 @@
 
 use becalm::prelude::*;
 
-use super::clay::*;
 use super::figure::{Courtier, Look};
 use super::hats::*;
 use super::heads::*;
 use super::moves::*;
 use super::props::*;
+use crate::clay::*;
 
 const FAIR: Paint = 0xfbd0ae;
 const OLIVE: Paint = 0xe2ab7c;

@@ -2,9 +2,9 @@
 
 use becalm::prelude::*;
 
-use super::clay::*;
 use super::moves::{self, Move};
 use super::{clip, heads};
+use crate::clay::*;
 
 /// The middle of the head.
 const HEAD: Vec3 = vec3(0.0, 1.11, 0.0);
@@ -126,6 +126,7 @@ impl Courtier {
             (clip::EMOTE, self.emote),
             (clip::DANCE, self.dance),
             (clip::SEATED, moves::SEATED),
+            (clip::AWAY, moves::AWAY),
         ];
         for (name, action) in clips {
             action.record(&mut builder.clip(name, action.seconds), &skeleton);

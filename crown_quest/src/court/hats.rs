@@ -2,7 +2,7 @@
 
 use becalm::prelude::*;
 
-use super::clay::*;
+use crate::clay::*;
 
 /// A gold crown with a ruby, about 1 wide and 0.75 tall, standing on the origin.
 pub fn crown() -> Shape {

@@ -2,7 +2,7 @@
 
 use becalm::prelude::*;
 
-use super::clay::*;
+use crate::clay::*;
 
 /// A bare head, with ears, a nose, rosy cheeks and a smile.
 pub fn face(skin: Paint) -> Shape {

@@ -3,19 +3,19 @@
 //! Each is about 1.5 m tall, stands on the origin, faces +Z, and has the clips in [`clip`].
 
 mod cast;
-mod clay;
 mod figure;
 mod hats;
 mod heads;
 mod moves;
 mod props;
 
+use becalm::prelude::*;
 pub use cast::COURT;
 pub use figure::Courtier;
 pub use hats::crown;
 
-/// The height of the stool that the seated clip sits on, in metres.
-pub const SEAT_HEIGHT: f32 = 0.3;
+/// The top of the seat that the seated clip sits on, from where they stand.
+pub const SEAT: Vec3 = vec3(0.0, 0.3, -0.55);
 
 /// The clips that every courtier has. All of them loop.
 pub mod clip {
@@ -27,6 +27,8 @@ pub mod clip {
     pub const DANCE: &str = "Dance";
     /// Sits, and swings their feet.
     pub const SEATED: &str = "Seated";
+    /// Spun away to nothing: fade to it to leave, and from it to arrive.
+    pub const AWAY: &str = "Away";
 }
 
 #[cfg(test)]
@@ -41,7 +43,7 @@ mod tests {
         for courtier in &COURT {
             let model = courtier.model().unwrap();
             let clips: Vec<_> = model.rig.clips().iter().map(|clip| clip.name()).collect();
-            assert_eq!(clips, [clip::IDLE, clip::EMOTE, clip::DANCE, clip::SEATED]);
+            assert_eq!(clips, [clip::IDLE, clip::EMOTE, clip::DANCE, clip::SEATED, clip::AWAY]);
             assert_eq!(model.batches.len(), 1, "{}", courtier.name);
             meshes.insert(model.batches[0].mesh.digest);
         }

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use becalm::prelude::*;
 
-use super::SEAT_HEIGHT;
+use super::SEAT;
 use super::figure::Skeleton;
 
 /// Radians of pitch (the top tips forwards), yaw (turns to their left) and roll (the top tips to their right).
@@ -19,6 +19,7 @@ pub struct Move {
 /// Pairs are left, then right. Their angles are those of the left side, and mirrored for the right.
 #[derive(Clone, Copy)]
 struct Pose {
+    size: f32,
     lift: Vec3,
     hips: Angles,
     chest: Angles,
@@ -32,6 +33,7 @@ struct Pose {
 }
 
 const AT_EASE: Pose = Pose {
+    size: 1.0,
     lift: Vec3::ZERO,
     hips: Vec3::ZERO,
     chest: Vec3::ZERO,
@@ -73,11 +75,13 @@ pub const IDLE: Move = Move {
 pub const SEATED: Move = Move {
     seconds: 4.0,
     pose: |t| Pose {
-        lift: Vec3::Y * (SEAT_HEIGHT - 0.31),
+        lift: SEAT - Vec3::Y * 0.31,
         legs: [0.0, 0.5].map(|lag| vec2(1.45, 0.75 + 0.4 * swing(3.0 * t + lag))),
         ..(IDLE.pose)(t)
     },
 };
+
+pub const AWAY: Move = Move { seconds: 0.1, pose: |_| Pose { size: 0.001, hips: Vec3::Y * 3.0, ..AT_EASE } };
 
 pub const WAVE: Move = Move {
     seconds: 2.0,
@@ -188,6 +192,7 @@ impl Move {
         let pose = self.pose;
         let turn = |angles: Angles| Quat::from_euler(EulerRot::YXZ, angles.y, angles.x, angles.z);
         clip.shift(body.hips, |t| pose(t).lift)
+            .scale(body.hips, |t| Vec3::splat(pose(t).size))
             .turn(body.hips, |t| turn(pose(t).hips))
             .turn(body.chest, |t| turn(pose(t).chest))
             .turn(body.head, |t| turn(pose(t).head))

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use becalm::prelude::*;
 
-use super::clay::*;
+use crate::clay::*;
 
 fn handle(paint: Paint, from: f32, to: f32) -> Shape {
     rod(paint, [0.0, from, 0.0], 0.02, [0.0, to, 0.0], 0.02)

@@ -1,4 +1,4 @@
-//! The few soft shapes that the court is moulded from, each with no more sides than its size needs.
+//! The few soft shapes that the court and the scenery are moulded from, each with no more sides than it needs.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
@@ -89,4 +89,17 @@ pub fn star(paint: Paint, at: At, radius: f32) -> Shape {
 
 pub fn all(shapes: impl IntoIterator<Item = Shape>) -> Shape {
     shapes.into_iter().fold(Shape::default(), Shape::and)
+}
+
+/// A box with softened edges.
+pub fn block(paint: Paint, at: At, size: At) -> Shape {
+    Shape::rounded_cuboid(size.into(), Vec3::from(size).min_element() * 0.2)
+        .colored(Color::hex(paint))
+        .at(at.into())
+}
+
+/// A round slab between two heights.
+pub fn drum(paint: Paint, radius: f32, bottom: f32, top: f32) -> Shape {
+    let profile = [[0.0, bottom], [radius, bottom], [radius, top], [0.0, top]].map(Vec2::from);
+    Shape::lathe(profile, (radius * 60.0) as u32 + 8).colored(Color::hex(paint))
 }

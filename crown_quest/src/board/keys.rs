@@ -1,0 +1,44 @@
+//! Playing by keyboard.
+
+use becalm::prelude::*;
+
+use super::{Action, Visit};
+use crate::puzzle::Cell;
+use crate::round::Round;
+use crate::sounds::Cue;
+
+pub(super) fn read_keys(
+    input: Res<Input>,
+    mut round: ResMut<Round>,
+    mut visit: ResMut<Visit>,
+    mut actions: EventWriter<Action>,
+    mut cues: EventWriter<Cue>,
+) {
+    let size = round.board.size();
+    for &key in input.keystrokes() {
+        // The first arrow shows the cursor, and the others move it, round the edges.
+        let step = |cursor: Option<Cell>, down: usize, right: usize| {
+            let moved = |cell: Cell| {
+                Cell::new((usize::from(cell.row) + down) % size, (usize::from(cell.column) + right) % size)
+            };
+            Some(cursor.map(moved).unwrap_or_default())
+        };
+        // A key that is held repeats, and must not spend hearts.
+        let marking = visit.cursor.filter(|_| round.is_open() && input.pressed(key));
+        match (key, marking) {
+            (Key::ArrowUp, _) => visit.cursor = step(visit.cursor, size - 1, 0),
+            (Key::ArrowDown, _) => visit.cursor = step(visit.cursor, 1, 0),
+            (Key::ArrowLeft, _) => visit.cursor = step(visit.cursor, 0, size - 1),
+            (Key::ArrowRight, _) => visit.cursor = step(visit.cursor, 0, 1),
+            (Key::Space, Some(cell)) => cues.send(round.tap(cell).into()),
+            (Key::Enter, Some(cell)) => cues.send(round.toggle_crown(cell).into()),
+            (Key::X, Some(cell)) => cues.send(round.toggle_cross(cell).into()),
+            (Key::Space | Key::Enter | Key::X, None) => visit.cursor = step(visit.cursor, 0, 0),
+            (Key::Z, _) if !input.shift() => actions.send(Action::Undo),
+            (Key::Z | Key::Y, _) => actions.send(Action::Redo),
+            (Key::H, _) => actions.send(Action::Hint),
+            (Key::Escape, _) => actions.send(Action::Leave),
+            _ => {}
+        }
+    }
+}
