@@ -162,3 +162,18 @@ browserTest("an image shows its own pixels with no filter, and destroying leaves
   await tab.page.evaluate(() => window.service.destroy());
   assert.equal(await tab.page.evaluate(() => window.game.childElementCount + document.fonts.size), 0);
 });
+
+browserTest("a pulse plays its beats by itself, undisturbed by patches, then holds still", async (t) => {
+  const tab = await openHud(t);
+  const beat = { ...SLIDE, opacity: 1, seconds: 100 };
+  const heart = (text) => panel(1, {}, node(10, "text", { text, style: [{ pulse: [beat, 3] }] }));
+  const leftAt = (seconds) =>
+    tab.page.locator("p").evaluate((it, seconds) => {
+      if (seconds) Object.assign(it.getAnimations()[0], { playbackRate: 1e-6, currentTime: seconds * 1000 });
+      return Math.round(it.getBoundingClientRect().left);
+    }, seconds);
+  await tab.show(heart("One"));
+  assert.equal(await leftAt(250), 40);
+  await tab.show(heart("Two"));
+  assert.deepEqual([await leftAt(), await leftAt(350), await tab.animations()], [40, 0, 0]);
+});

@@ -111,3 +111,22 @@ browserTest("a save survives a reload, and a damaged one is kept aside and repor
   await until("the new save", () => tab.page.evaluate((key) => localStorage.getItem(key)?.includes(":1}"), key));
   assert.equal(await tab.page.evaluate((key) => localStorage.getItem(`${key}.damaged-1`), key), "{half");
 });
+
+browserTest("mounted games keep their saves apart from each other and from the game's own page", async (t) => {
+  const site = `<!doctype html><div id="left" style="height:240px"></div><div id="right" style="height:240px"></div>
+    <script type="module">
+      import { mount } from "/games/one/becalm.js";
+      for (const saves of ["left", "right"]) {
+        mount(window[saves], { saves, threads: 1, noGpu: true, params: { services: "1" } });
+      }
+    </script>`;
+  const answer = (request, response) => request.url === "/" && response.setHeader("Content-Type", "text/html").end(site);
+  const tab = await play(t, { url: "/", answer, wait: false, context: { viewport: { width: 320, height: 500 } } });
+  await tab.page.locator("#left").getByRole("button", { name: "Score" }).click();
+  await tab.page.locator("#left").getByText("1 points").waitFor();
+  await tab.page.reload();
+  await tab.page.locator("#left").getByText("1 points").waitFor();
+  await tab.page.locator("#right").getByText("0 points").waitFor();
+  await tab.page.goto(`${tab.server.origin}/games/one/#services=1&no-gpu&threads=1`);
+  await tab.page.getByText("0 points").waitFor();
+});
