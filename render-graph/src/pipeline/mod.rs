@@ -39,6 +39,15 @@ impl Pipelines {
         self.built
     }
 
+    /// Whether asking for it would build nothing.
+    pub fn has(&self, recipe: &Recipe) -> bool {
+        match self.states.get(recipe) {
+            Some(State::Failed(_)) => self.has(&recipe.without_shader()),
+            Some(State::Cold(_) | State::Warm(_)) => true,
+            Some(State::Checking(_)) | None => false,
+        }
+    }
+
     /// Each mistake once, by file and line.
     pub fn errors(&self) -> Vec<ShaderError> {
         let mut errors = Vec::new();

@@ -108,6 +108,18 @@ impl Recipe {
         recipes
     }
 
+    /// Whether drawing `frame` would use it. It must be one of [`all_for`](Self::all_for) that frame.
+    pub fn is_on_screen(&self, frame: &Frame) -> bool {
+        let Self::Mesh(variant) = self else { return true };
+        let library = &frame.library;
+        frame.camera.list.draws.iter().any(|draw| {
+            let pair = library.meshes.get(&draw.mesh).zip(library.materials.get(&draw.material));
+            pair.is_some_and(|(mesh, material)| {
+                mesh::Variant::of(mesh.topology, material, variant.samples) == *variant
+            })
+        })
+    }
+
     /// The game's own shader in it, if there is one.
     pub fn shader(&self) -> Option<&Shader> {
         match self {

@@ -58,6 +58,7 @@ fn a_simple_game_warms_seven_pipelines_one_at_a_time_and_first_sight_builds_none
     for built in 1..=7 {
         assert!(studio.renderer.prepare(studio.world.resource()));
         assert_eq!(studio.renderer.pipelines(), built);
+        assert_eq!(studio.renderer.is_ready_for(studio.frame()), built == 7);
     }
     assert_eq!(studio.prepare(), 0);
     let before = studio.draw();
@@ -69,6 +70,20 @@ fn a_simple_game_warms_seven_pipelines_one_at_a_time_and_first_sight_builds_none
     studio.edit::<ModelRenderer>(glowing).material = Some(unworn);
     assert_ne!(studio.draw(), before);
     assert_eq!(studio.stats.pipelines, 7);
+}
+
+#[test]
+fn a_picture_waits_only_for_the_pipelines_that_it_shows() {
+    let Some(mut studio) = Studio::new() else { return };
+    studio.prepare();
+    let square = studio.add_square(unlit(RED));
+    let unseen = studio.add(Shape::cube(1.0).with_material(unlit(RED.with_alpha(0.5))), Vec3::Z * 500.0);
+    studio.step();
+    assert!(studio.renderer.prepare(studio.world.resource()) && studio.renderer.is_ready_for(studio.frame()));
+
+    *studio.edit(unseen) = *studio.edit::<Transform>(square);
+    studio.step();
+    assert!(!studio.renderer.is_ready_for(studio.frame()));
 }
 
 #[test]

@@ -5,7 +5,8 @@ struct MeshPoint {
     // In `w`, 1 if shadows fall on it.
     @location(0) position: vec4f,
     @location(1) normal: vec3f,
-    @location(2) color: vec4f,
+    // Taken inside the triangle: past the edge of a tiny one it would overshoot, and sparkle.
+    @location(2) @interpolate(perspective, centroid) color: vec4f,
     @location(3) base_uv: vec2f,
     // Read only with DETAIL_MAPS or CUSTOM_SHADER, and otherwise dropped by the driver.
     @location(4) uvs: vec4f,
