@@ -94,8 +94,8 @@ impl Renderer {
         !self.is_prepared
     }
 
-    /// Whether [`prepare`](Self::prepare) has built all that this frame shows. A host that waits for this keeps the last
-    /// picture for a few ticks, where otherwise one tick would build them all.
+    /// Whether [`prepare`](Self::prepare) has built all that this frame shows. A host that waits for this keeps
+    /// the last picture for a few ticks, where otherwise one tick would build them all.
     pub fn is_ready_for(&self, frame: &Frame) -> bool {
         let is_lacking = |recipe: &Recipe| !self.resident.pipelines.has(recipe) && recipe.is_on_screen(frame);
         self.is_prepared || !self.recipes.iter().any(is_lacking)

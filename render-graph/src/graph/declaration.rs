@@ -106,7 +106,8 @@ impl Declaration {
 
     /// Something outside the graph without which it would draw only its neutral value.
     ///
-    /// With skipping off, as in an audit, it runs all the same, and must then draw that value, or leave an edit as it was.
+    /// With skipping off, as in an audit, it runs all the same. It must then draw that value, or for an edit
+    /// a copy of the original.
     pub fn need(&mut self, what: &'static str, present: bool) -> &mut Self {
         self.lacks = self.lacks.or((!present).then_some(what));
         self
