@@ -249,7 +249,8 @@ const ASSETS: &[Edit] = &[
     }),
     Edit {
         undo: Some(|h| {
-            let late = h.renderer("Late").model.clone();
+            // Touching the renderer would give the load away.
+            let late = h.world.get::<ModelRenderer>(h.entity("Late")).unwrap().model.clone();
             h.the::<Assets>().set(&late, Model::from(Shape::cone(0.4, 1.0)));
         }),
         ..start("finish a load", |h| {

@@ -56,8 +56,7 @@ pub use visibility::visibility;
 pub use world_transforms::WorldTransforms;
 
 use crate::frame::Frame;
-use crate::scene::{self, Interpolated};
-use crate::{animation, asset, effects, model};
+use crate::{animation, asset, effects, model, scene};
 
 /// Adds everything that turns a world into a [`Frame`]. Add it before any fixed system.
 pub fn plugin(app: &mut impl Setup) {

@@ -234,3 +234,15 @@ fn set_field_reaches_the_picture() {
     assert!(scene.step());
     assert_eq!(scene.drawn(), []);
 }
+
+#[test]
+fn an_untouched_line_shows_when_the_camera_comes_to_it() {
+    let (mut scene, cast) = cast(NOWHERE);
+    let (_, draw_line) = LOCAL.iter().find(|(name, _)| *name == "a line").unwrap();
+    draw_line(&mut scene, &cast);
+    scene.settle();
+    assert_eq!(scene.frame().lines.len(), 0);
+    scene.edit::<Transform>(scene.camera).translation += NOWHERE;
+    scene.step();
+    assert_eq!(scene.frame().lines.len(), 2);
+}
