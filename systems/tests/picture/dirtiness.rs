@@ -1,8 +1,6 @@
 //! Every change to the picture draws once, and nothing else draws.
 
 use becalm_ecs::prelude::*;
-use becalm_systems::frame::{LineVertex, Sprite, SpriteBatch, Sprites};
-use becalm_systems::picture::Overlay;
 use becalm_systems::prelude::*;
 
 use crate::scene::{NOWHERE, OVERHEAD, Scene, hatted};
@@ -18,8 +16,18 @@ struct Cast {
     place: Vec3,
 }
 
+/// The resource that says where a gizmo line starts.
+#[derive(Default)]
+struct Guide(Option<Vec3>);
+
+fn draw_guide(guide: Res<Guide>, mut gizmos: ResMut<Gizmos>) {
+    if let Some(from) = guide.0 {
+        gizmos.line(from, from + Vec3::X, Color::WHITE);
+    }
+}
+
 fn cast(place: Vec3) -> (Scene, Cast) {
-    let mut scene = Scene::new();
+    let mut scene = Scene::with(|game| _ = game.init_resource::<Guide>().add_system(draw_guide));
     let (model, material) = (scene.add(hatted()), scene.add(Material::default()));
     let parent = scene.world.spawn((Transform::from_translation(place),));
     let renderer = ModelRenderer::new(model.clone()).with_material(material.clone());
@@ -73,15 +81,8 @@ const LOCAL: &[(&str, Edit)] = &[
     ("widen a spot", |s, c| s.edit::<SpotLight>(c.spot).outer = 1.0),
     ("turn a spot", |s, c| s.edit::<Transform>(c.spot).look_to(Vec3::X)),
     ("stop a spot's shadows", |s, c| s.edit::<SpotLight>(c.spot).shadows = false),
-    ("a line", |s, c| {
-        let end = |x: f32| LineVertex { position: (c.place + Vec3::X * x).into(), color: [1.0; 4] };
-        s.set::<Overlay>().lines = vec![end(0.0), end(1.0)];
-    }),
-    ("a sprite", |s, c| {
-        let quad = Sprite { position: c.place.into(), rect: [-1.0, -1.0, 1.0, 1.0], ..Sprite::default() };
-        let batches = vec![SpriteBatch { texture: None, quads: 0..1 }];
-        s.set::<Overlay>().sprites = Sprites { quads: vec![quad], batches };
-    }),
+    ("a line", |s, c| s.set::<Guide>().0 = Some(c.place)),
+    ("a sprite", |s, c| s.world.insert(c.actor, (Bar::above(1.0),)).unwrap()),
 ];
 
 /// Edits of the whole picture.
@@ -236,10 +237,9 @@ fn set_field_reaches_the_picture() {
 }
 
 #[test]
-fn an_untouched_line_shows_when_the_camera_comes_to_it() {
-    let (mut scene, cast) = cast(NOWHERE);
-    let (_, draw_line) = LOCAL.iter().find(|(name, _)| *name == "a line").unwrap();
-    draw_line(&mut scene, &cast);
+fn an_unchanged_line_shows_when_the_camera_comes_to_it() {
+    let (mut scene, _) = cast(NOWHERE);
+    scene.set::<Guide>().0 = Some(NOWHERE);
     scene.settle();
     assert_eq!(scene.frame().lines.len(), 0);
     scene.edit::<Transform>(scene.camera).translation += NOWHERE;
