@@ -32,7 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let is_game = args.dir.is_some() || args.example.is_some() || Path::new("Cargo.toml").is_file();
+    let is_game = args.dir.is_some() || args.example.is_some() || is_in_a_package();
     if is_game && !args.viewer {
         run_game(&args)?
     } else {
@@ -47,6 +47,12 @@ pub fn run(args: Args) -> Result<()> {
         println!("{}", file.display());
     }
     Ok(())
+}
+
+/// The root of a workspace has a manifest too, but is no game.
+fn is_in_a_package() -> bool {
+    std::fs::read_to_string("Cargo.toml")
+        .is_ok_and(|text| text.lines().any(|line| line.trim() == "[package]"))
 }
 
 fn run_viewer(args: &Args) -> Result<()> {

@@ -1,7 +1,6 @@
 //! The player as a game's programmer meets it: through the harness, and in a real window.
 
 mod audit;
-mod examples;
 mod host;
 mod input;
 mod options;
@@ -10,6 +9,7 @@ mod pacer;
 mod random;
 mod readout;
 mod resting;
+mod runs;
 mod scene;
 #[cfg(target_os = "linux")]
 mod window;

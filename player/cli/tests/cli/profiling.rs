@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use becalm_profiling::puffin::{FrameView, Reader, Stream};
 use serde_json::Value;
 
-use crate::command::{Folder, assert_fails};
+use crate::command::{Folder, assert_fails, succeeded};
 
 /// The names of the scopes on each thread.
 fn scopes_by_thread(view: &FrameView) -> BTreeMap<String, BTreeSet<String>> {
@@ -123,4 +123,25 @@ fn graph_writes_the_schedule_with_costs_and_the_render_graph_with_skips() {
         assert!(["digraph", "bloom", "skipped"].iter().all(|word| render.contains(word)), "{render}");
     }
     assert_fails(&folder.run("graph graphs"), 1, &["graphs", "Cargo.toml"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn graph_runs_a_game_s_package_through_cargo() {
+    use std::os::unix::fs::PermissionsExt;
+
+    // Stands in for cargo and a game: notes what it was asked, and hands the game's flags to the viewer.
+    let script = "#!/bin/sh\necho \"$*\" > asked\nwhile [ \"$1\" != -- ]; do shift; done\nshift\nexec \"$GAME\" view \"$@\"\n";
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("game")).unwrap();
+    std::fs::write(folder.path("game/Cargo.toml"), "").unwrap();
+    std::fs::write(folder.path("cargo"), script).unwrap();
+    std::fs::set_permissions(folder.path("cargo"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut graph = folder.command("graph game --example duel --no-gpu --frames 2 -o out".split(' '));
+    let printed = succeeded(
+        graph.env("PATH", folder.path("")).env("GAME", env!("CARGO_BIN_EXE_becalm")).output().unwrap(),
+    );
+    assert_eq!(printed.trim(), "out/schedule.dot");
+    let asked = std::fs::read_to_string(folder.path("game/asked")).unwrap();
+    assert!(asked.starts_with("run --release --example duel -- --no-gpu --frames 2 --graph /"), "{asked}");
 }

@@ -176,7 +176,8 @@ impl Game {
         match self.runtime.next() {
             Next::Frame => Some(self.next_refresh),
             Next::At(time) => self.start.checked_add(Duration::try_from_secs_f64(time).ok()?),
-            Next::Sleep => None,
+            // A run of so many frames has to reach its end.
+            Next::Sleep => self.runtime.world().resource::<Options>().frames.map(|_| self.next_refresh),
         }
     }
 
