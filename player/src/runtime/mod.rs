@@ -36,6 +36,10 @@ use crate::{App, Options, Random, Report, audio, http, hud, save};
 /// Seconds between looks at an audit whose pictures a browser has not yet handed back.
 const AUDIT_POLL: f64 = 0.02;
 
+/// A resting game uses its pool once so many frames in a row have each taken so long.
+const HEAVY_FRAMES: u32 = 4;
+const HEAVY_NS: i64 = 25_000_000;
+
 /// A running game.
 pub struct Runtime {
     world: World,
@@ -48,6 +52,8 @@ pub struct Runtime {
     meter: Meter,
     recording: Recording,
     commands: Vec<HostCommand>,
+    /// How many frames in a row the schedule has taken long.
+    heavy_frames: u32,
     /// The version of the `Frame` that the kept picture shows.
     drawn: Option<u64>,
     /// Whether the surface lacks the kept picture.
@@ -79,6 +85,7 @@ impl Runtime {
             meter: Meter::default(),
             recording: Recording::default(),
             commands: Vec::new(),
+            heavy_frames: 0,
             drawn: None,
             is_exposed: false,
         })
@@ -185,7 +192,7 @@ impl Runtime {
     /// Runs every system once, and gathers what they ask of the host.
     fn simulate(&mut self, now: f64) -> Result<()> {
         let options = self.world.resource::<Options>();
-        let is_timed = options.is_measured();
+        let (is_timed, is_headless) = (options.is_measured(), options.is_headless());
         if options.always_draw {
             self.world.resource_mut::<Redraw>().request_draw();
         }
@@ -197,8 +204,13 @@ impl Runtime {
         self.schedule.time_every_frame(is_timed);
 
         let started = now_ns();
-        self.schedule.run(&mut self.world, &self.threads)?;
-        self.meter.add_schedule_time(now_ns() - started, is_timed.then_some(&self.schedule));
+        // A tick has time to spare, so it leaves the pool asleep unless the game has heavy work out of sight.
+        let is_alone = self.pacer.is_resting() && !is_headless && self.heavy_frames < HEAVY_FRAMES;
+        let alone = Threads::single();
+        self.schedule.run(&mut self.world, if is_alone { &alone } else { &self.threads })?;
+        let ns = now_ns() - started;
+        self.heavy_frames = if ns > HEAVY_NS { self.heavy_frames.saturating_add(1) } else { 0 };
+        self.meter.add_schedule_time(ns, is_timed.then_some(&self.schedule));
 
         scope!("host commands");
         let (world, commands) = (&mut self.world, &mut self.commands);

@@ -106,26 +106,3 @@ fn on_floor(place: Vec2) -> Vec3 {
 fn corners(min: Vec3, max: Vec3) -> impl Iterator<Item = Vec3> {
     (0..8).map(move |bits| Vec3::select(glam::BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), max, min))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn any_crowd_just_fits_any_canvas() {
-        let model = Model::from(Shape::cuboid(vec3(30.0, 100.0, 60.0)).at(Vec3::splat(500.0)));
-        for count in [1, 2, 10, 1000, super::super::MAX_COUNT] {
-            for size in [vec2(1280.0, 720.0), vec2(300.0, 900.0)] {
-                let (layout, camera) = (Layout::new(&model, None, count), Camera::default());
-                let view = Viewpoint::new(camera, layout.orbit(camera, size).transform().to_affine(), size);
-                let [min, max] = layout.crowd_box();
-                let offset =
-                    |corner| (view.world_to_screen(corner).unwrap() / size - 0.5).abs().max_element();
-                let farthest = corners(min, max).map(offset).fold(0.0, f32::max);
-                assert!((0.45..0.5).contains(&farthest), "{count} on {size}: {farthest}");
-                let last = layout.place(count - 1).transform_point(Vec3::splat(500.0));
-                assert!(last.cmpge(min).all() && last.cmple(max).all());
-            }
-        }
-    }
-}

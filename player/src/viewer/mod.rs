@@ -49,7 +49,6 @@ struct Stage {
 pub fn plugin(app: &mut impl Setup) {
     app.init_resource::<Crowd>()
         .insert_resource(Decoders::all())
-        .insert_resource(Environment { ambient_strength: 0.55, ..Environment::default() })
         .expect_resource::<Stage>()
         .add_startup_system(open_model)
         .add_system(stand_crowd)
@@ -125,7 +124,7 @@ fn stand_crowd(
         });
     }
     if stood.replace((model.clone(), layout)).is_none() {
-        let floor = Shape::plane(layout.floor_size()).colored(Color::hex(0x6f8068));
+        let floor = Shape::plane(layout.floor_size()).colored(Color::hex(0x7d8c76));
         commands.run(|world| {
             let floor = world.resource_mut::<Assets>().add(Model::from(floor));
             world.spawn((Name::new("Floor"), ModelRenderer::new(floor).without_casting()));

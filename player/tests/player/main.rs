@@ -11,5 +11,7 @@ mod readout;
 mod resting;
 mod runs;
 mod scene;
+#[cfg(feature = "viewer")]
+mod viewer;
 #[cfg(target_os = "linux")]
 mod window;

@@ -65,7 +65,7 @@ fn a_path_may_be_absolute_and_have_spaces_and_side_files() {
 }
 
 #[test]
-fn a_crowd_of_knights_takes_as_many_main_draws_as_one() {
+fn a_crowd_of_knights_takes_one_main_draw_for_each_level_of_detail() {
     let Some(folder) = Folder::with_model("Knight/Knight.glb", "knight.glb") else { return };
     let draw = |count: u32| {
         folder.draw(&format!("view knight.glb --count {count} --clip Running_A --headless --frames 2 --size 96x64 --report r.json"))?;
@@ -73,7 +73,9 @@ fn a_crowd_of_knights_takes_as_many_main_draws_as_one() {
     };
     let (Some(one), Some(crowd)) = (draw(1), draw(4)) else { return };
     // The knights, the floor and the sky.
-    assert_eq!([&one["draws"]["main"], &crowd["draws"]["main"]], [3, 3]);
+    assert_eq!(one["draws"]["main"], 3);
+    // The two rows may differ in their level.
+    assert!((3..=4).contains(&crowd["draws"]["main"].as_u64().unwrap()), "{crowd}");
     assert!((1..=4).contains(&crowd["draws"]["shadow"].as_u64().unwrap()), "{crowd}");
     assert!(
         crowd["upload_bytes"].as_u64() > one["upload_bytes"].as_u64()
