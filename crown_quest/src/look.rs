@@ -28,7 +28,8 @@ pub fn is_wide(canvas: &Canvas) -> bool {
 }
 
 pub fn plugin(app: &mut App) {
-    let quality = Quality { cascades: 1, max_render_pixels: Some(2_000_000), ..Quality::default() };
+    let quality =
+        Quality { cascades: 1, detail_error: 0.3, max_render_pixels: Some(2_000_000), ..Quality::default() };
     app.insert_resource(quality).add_startup_system(dress).add_system(follow_settings);
 }
 

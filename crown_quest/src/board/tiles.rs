@@ -69,7 +69,7 @@ fn lay_board(
         }
         let letter = Label {
             offset: vec3(-0.3, 0.0, -0.26),
-            height: 0.3,
+            height: 0.36,
             on_top: true,
             ..Label::above(0.0, char::from(b'A' + realm as u8))
         };
