@@ -186,6 +186,9 @@ impl Clockwork<'_> {
         }
         script.read(animator.as_deref(), rig);
         let character = &mut characters.all[index];
+        if std::mem::replace(&mut character.is_counted, animator.is_some()) != animator.is_some() {
+            characters.revision += 1;
+        }
         if *script == character.script {
             return;
         }

@@ -12,7 +12,7 @@ use super::overrides::{self, Overrides};
 use super::pose::LocalPose;
 use crate::picture::Slot;
 
-/// What became of the characters in the last frame. Each is counted once.
+/// What became of the characters in the last frame. Each that has an [`Animator`](super::Animator) is counted once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PoseCounts {
     /// Seen, and given a new pose.
@@ -51,6 +51,8 @@ pub struct Characters {
 pub(super) struct Character {
     pub slot: Slot,
     pub work: Work,
+    /// Whether it has an animator, and so is in the counts. A boned mesh that is moved by hand is not.
+    pub is_counted: bool,
     /// Whether its script or overrides changed since it was sampled.
     pub is_stale: bool,
     /// Whether it is in [`Characters::clocked`], and in [`Characters::world_bound`].
@@ -151,6 +153,7 @@ impl Characters {
         self.all.push(Character {
             slot,
             work: Work::None,
+            is_counted: false,
             is_stale: false,
             is_clocked: false,
             is_world_bound: false,

@@ -16,6 +16,7 @@ pub struct Survey {
     versions: (u64, u64),
     beat: f64,
     seen: u32,
+    unseen: u32,
     /// Whether a seen character has poses still to come.
     is_moving: bool,
 }
@@ -37,13 +38,14 @@ pub fn pose_sampling(
         let (instances, table) = (&mut *instances, &mut frame.table);
         retired.drain(..).for_each(|rows| table.free(rows.start, rows.len() as u32));
         due.reserve(all.len());
-        let (mut seen, mut is_moving) = (0, false);
+        let (mut seen, mut unseen, mut is_moving) = (0, 0, false);
         for (index, character) in all.iter_mut().enumerate() {
             if !instances.is_seen(character.slot) {
+                unseen += u32::from(character.is_counted);
                 continue;
             }
             let time = character.script.pose_time(beat);
-            seen += 1;
+            seen += u32::from(character.is_counted);
             is_moving |= time < character.script.still_from;
             character.work = if std::mem::take(&mut character.is_stale) {
                 renew(character, instances, table)
@@ -59,11 +61,11 @@ pub fn pose_sampling(
                 due.push(index as u32);
             }
         }
-        *survey = Survey { versions, beat, seen, is_moving };
+        *survey = Survey { versions, beat, seen, unseen, is_moving };
         parallel.for_each_chunk(span(all, due), LANES, |_, chunk| sample(chunk));
     }
     survey.beat = beat;
-    *counts = PoseCounts { drawn: 0, skipped: all.len() as u32 - survey.seen, held: survey.seen };
+    *counts = PoseCounts { drawn: 0, skipped: survey.unseen, held: survey.seen };
     if survey.is_moving {
         time.wake_at(rate.next_beat(moment.now));
     }

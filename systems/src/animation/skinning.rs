@@ -36,7 +36,8 @@ pub fn skinning(
         {
             table.publish(rows, version);
             instances.mark_posed(character.slot);
-            (counts.drawn, counts.held) = (counts.drawn + 1, counts.held - 1);
+            let counted = u32::from(character.is_counted);
+            (counts.drawn, counts.held) = (counts.drawn + counted, counts.held - counted);
         }
     }
 }

@@ -157,3 +157,41 @@ fn despawned_characters_give_their_rows_back() {
     let first = sizes.next().unwrap();
     assert!(sizes.all(|size| size == first));
 }
+
+#[test]
+fn only_a_model_with_an_animator_is_counted() {
+    let (mut game, tower) = Game::with_crane(Animator::default());
+    assert_eq!(game.counts(), (0, 0, 1));
+    game.world.remove::<Animator>(tower).unwrap();
+    game.get::<Pieces>(tower).piece("arm").set_position(Space::Model, Vec3::X);
+    assert_eq!((game.step(TICK), game.counts()), (true, (0, 0, 0)));
+    game.get::<ModelRenderer>(tower).enabled = false;
+    assert_eq!((game.step(TICK), game.counts()), (true, (0, 0, 0)));
+    game.world.insert(tower, (Animator::default(),)).unwrap();
+    assert_eq!((game.step(TICK), game.counts()), (false, (0, 1, 0)));
+}
+
+#[test]
+fn a_crowd_too_large_for_the_cache_is_posed_like_a_small_one() {
+    let (mut builder, mut joint) = (ModelBuilder::new("Chain"), None);
+    let root = *joint.insert(builder.joint("root", None, Vec3::ZERO));
+    for link in 0..500 {
+        let link = *joint.insert(builder.joint(link.to_string(), joint, Vec3::Y * link as f32 / 100.0));
+        builder.add(link, Shape::triangles([[Vec3::ZERO, Vec3::X, Vec3::Y]]));
+    }
+    builder.clip("Slide", 1.0).shift_keys(root, [(0.0, Vec3::ZERO), (1.0, Vec3::X)]);
+    let mut game = Game::new();
+    let model = game.add(builder.build().unwrap());
+    let spawn = |index: u16| {
+        let phase = f32::from(index) / 310.0;
+        game.spawn_model(&model, Vec3::X * 50.0 * phase, Animator::playing("Slide").with_phase(phase))
+    };
+    let crowd: Vec<Entity> = (0..310).map(spawn).collect();
+    game.ticks(2);
+    assert_eq!(game.counts(), (310, 0, 0));
+    assert!(game.frame().table.rows().len() > 150_000);
+    for &chain in crowd.iter().step_by(13) {
+        assert!(game.drawn_pose(chain).is_some());
+        game.assert_fresh(chain);
+    }
+}
