@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use becalm_systems::animation::{Inspection, inspect};
 use becalm_systems::asset::read_now;
 use becalm_systems::glam::Vec3;
-use becalm_systems::model::Model;
+use becalm_systems::model::{Model, PlainModel};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +25,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let model: Model = read_now(&args.model, std::fs::read)?;
+    let PlainModel { model, notes } = read_now(&args.model, std::fs::read)?;
+    for note in notes {
+        eprintln!("note: {note}");
+    }
     let moment = args.clip.map(|clip| (clip.into(), args.time.unwrap_or(0.0)));
     let inspection =
         inspect(&model, moment).with_context(|| format!("cannot pose `{}`", args.model.display()))?;

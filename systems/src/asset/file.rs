@@ -1,11 +1,12 @@
 //! Bytes on their way to becoming an asset.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{fs, io};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use becalm_ecs::prelude::Jobs;
 
 use super::fitting::Claim;
 use super::{Assets, Decoders, TextureLimits, limits};
@@ -49,6 +50,8 @@ pub struct File {
     pub(super) texture_limits: TextureLimits,
     /// A file outside any store has no memory budget.
     pub(super) claim: Option<Arc<Claim>>,
+    /// Where its images are decoded side by side, in a store.
+    pub(crate) jobs: Option<Jobs>,
 }
 
 impl File {
@@ -70,6 +73,7 @@ impl File {
                 ..TextureLimits::default()
             },
             claim: None,
+            jobs: None,
         }
     }
 
@@ -104,16 +108,14 @@ impl File {
     /// The first call for a path fails. Pass the error on: the store then reads every side file that was asked
     /// for, all at once, and decodes again.
     pub fn side(&self, relative: &str) -> Result<&[u8]> {
-        // A colon begins a scheme or a drive wherever it is, as `..` could bring it to the front.
-        if relative.starts_with(['/', '\\']) || relative.contains(':') {
-            bail!(
-                "`{relative}` is absolute or remote; put the file beside this one, and name it by a relative path"
-            );
-        }
+        check_relative(relative)?;
         let folder = self.path.rfind('/').map_or("", |slash| &self.path[..=slash]);
         let path = tidy(&format!("{folder}{relative}"));
         match self.sides.get(&path) {
-            Some(Ok(bytes)) => Ok(bytes),
+            Some(Ok(bytes)) => {
+                limits::FILE_BYTES.check(bytes.len()).with_context(|| format!("cannot read `{path}`"))?;
+                Ok(bytes)
+            }
             Some(Err(error)) => bail!("cannot read `{path}`: {error}"),
             None => {
                 self.wanted().insert(path);
@@ -163,6 +165,8 @@ pub(super) enum Attempt<T> {
 
 /// Reads and decodes a file on this thread, with every decoder. For tools and tests: a game uses [`Assets::load`].
 ///
+/// `read` is not called for a file on disk that is past the size limit, or that is a device or a pipe.
+///
 /// ```no_run
 /// # use becalm_systems::{asset::read_now, model::Model};
 /// let knight: Model = read_now("Knight.glb", std::fs::read)?;
@@ -174,8 +178,30 @@ pub fn read_now<T: Asset>(
 ) -> Result<T> {
     let path = path.as_ref();
     let path = path.to_str().with_context(|| format!("the path `{}` is not UTF-8", path.display()))?;
+    let mut read = |path: String| check_on_disk(&path).and_then(|()| read(path));
     let bytes = read(path.to_owned()).map_err(|error| unreadable(path, &error))?;
     File::new(path, bytes).decode(read)
+}
+
+/// Any other fault is left for the read to name.
+fn check_on_disk(path: &str) -> io::Result<()> {
+    match fs::metadata(path) {
+        Ok(about) if about.is_file() => limits::FILE_BYTES
+            .check(usize::try_from(about.len()).unwrap_or(usize::MAX))
+            .map_err(io::Error::other),
+        Ok(about) if !about.is_dir() => Err(io::Error::other("it is a device or a pipe, not a file")),
+        _ => Ok(()),
+    }
+}
+
+/// Refuses the name of a side file that is absolute or remote.
+pub(crate) fn check_relative(name: &str) -> Result<()> {
+    // A colon begins a scheme or a drive wherever it is, as `..` could bring it to the front.
+    ensure!(
+        !name.starts_with(['/', '\\']) && !name.contains(':'),
+        "`{name}` is absolute or remote; put the file beside this one, and name it by a relative path"
+    );
+    Ok(())
 }
 
 pub(super) fn unreadable(path: &str, error: &io::Error) -> anyhow::Error {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::Result;
 
 use super::codec::Encoded;
-use super::{File, Texture, TextureFormat, limits};
+use super::{File, Texture, TextureFormat, TextureLimits, limits};
 
 /// Textures that would pass this together, uncompressed and with mip levels, are compressed at load.
 const DEFAULT_BUDGET: u64 = 256 << 20;
@@ -51,8 +51,10 @@ impl Drop for Claim {
 }
 
 /// What is done to each image of one file.
-pub(crate) struct Fitting<'a> {
-    file: &'a File,
+#[derive(Clone)]
+pub(crate) struct Fitting {
+    path: String,
+    device: TextureLimits,
     saving: Saving,
 }
 
@@ -63,9 +65,9 @@ enum Saving {
     DropLevels(u32),
 }
 
-impl<'a> Fitting<'a> {
+impl Fitting {
     /// Decides from the headers alone, before any image is decoded.
-    pub fn plan(file: &'a File, sizes: impl IntoIterator<Item = [u32; 2]>) -> Result<Self> {
+    pub fn plan(file: &File, sizes: impl IntoIterator<Item = [u32; 2]>) -> Result<Self> {
         let (mut decoded, mut held) = (0_usize, 0);
         for mut size in sizes {
             decoded = decoded.saturating_add(TextureFormat::Rgba8.bytes(size));
@@ -85,12 +87,13 @@ impl<'a> Fitting<'a> {
             let room = file.claim.as_ref().map_or(room, |claim| room.max(claim.memory.budget / 4));
             Saving::DropLevels((1..).find(|levels| held >> (2 * levels) <= room).unwrap_or(1))
         };
-        Ok(Self { file, saving })
+        Ok(Self { path: file.path().to_owned(), device: file.texture_limits, saving })
     }
 
     /// Decodes an image, and gives it mip levels. `name` is for warnings.
     pub fn texture(&self, image: &Encoded, name: &str, srgb: bool) -> Result<Texture> {
-        let (path, device) = (self.file.path(), self.file.texture_limits);
+        let (path, device) = (&self.path, self.device);
+        becalm_profiling::scope!("decode image");
         let mut texels = image.decode(device)?;
         texels.add_mips(srgb);
         let [width, height] = texels.size;

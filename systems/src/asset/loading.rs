@@ -222,6 +222,7 @@ impl Assets {
                     load.is_read = true;
                     self.loads.progress.decoding += 1;
                     let mut file = File::with_decoders(&load.path, bytes, *decoders);
+                    file.jobs = Some(jobs.clone());
                     file.claim = Some(Arc::new(Claim::new(self.loads.texture_memory.clone())));
                     if let Some(entry) = self.entries.get_mut(&id) {
                         entry.claim.clone_from(&file.claim);

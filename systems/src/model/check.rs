@@ -170,6 +170,7 @@ impl Source {
             let (earlier, later) = (times[key], times[key + 1]);
             anyhow::bail!("its key times go backwards, from {earlier} s to {later} s at key {}", key + 1);
         }
+        ensure!((times[times.len() - 1] - times[0]).is_finite(), "its keys are infinitely far apart");
         let width = match channel.property {
             Property::Translation | Property::Scale => 3,
             Property::Rotation => 4,

@@ -1,16 +1,16 @@
 //! From a source to a model: which rows there are, and which parts share a draw.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{bytes_of, cast_slice};
-use glam::{Affine3A, Mat4};
+use glam::{Affine3A, Mat4, Vec3};
 
 use super::detail::Mapping;
 use super::geometry::{Binding, Geometry};
 use super::merge::merge;
-use super::source::{Primitive, Source};
+use super::source::{Interpolation, Primitive, Property, Source};
 use super::{Batch, Model};
 use crate::animation::{MorphSlot, Rig, RowSource};
 use crate::asset::{
@@ -24,9 +24,15 @@ pub(super) struct Rows {
     pub rest: Vec<Affine3A>,
     by_source: BTreeMap<(usize, [u32; 16]), u16>,
     nodes_at_rest: Vec<Affine3A>,
+    /// For each node, whether a clip makes it or an ancestor much larger than at rest.
+    pub growing_nodes: Vec<bool>,
 }
 
 impl Rows {
+    pub fn grows(&self, row: u16) -> bool {
+        self.growing_nodes[self.sources[usize::from(row)].node]
+    }
+
     pub fn row(&mut self, node: usize, inverse_bind: Mat4) -> Result<u16> {
         // Adding zero turns −0 into 0, which has other bits.
         let key = (node, inverse_bind.to_cols_array().map(|number| (number + 0.0).to_bits()));
@@ -60,7 +66,7 @@ impl Model {
     /// of detail, and compiles its joints and clips.
     pub fn compile(source: &Source) -> Result<Self> {
         source.check()?;
-        Self::compile_checked(source, &source.materials, &mut MaterialHandles::new())
+        Self::compile_checked(source, &source.materials, &mut MaterialHandles::new(), true)
     }
 
     /// `materials` stands for the source's, so that the models of a level share theirs.
@@ -68,6 +74,7 @@ impl Model {
         source: &Source,
         materials: &[Material],
         handles: &mut MaterialHandles,
+        with_levels: bool,
     ) -> Result<Self> {
         becalm_profiling::scope!("compile model");
         let drawn: Vec<_> = source
@@ -76,10 +83,16 @@ impl Model {
             .filter_map(|node| Some((node, &source.meshes[source.nodes[node].mesh?])))
             .collect();
         check_size(0, drawn.iter().flat_map(|(_, mesh)| &mesh.primitives))?;
+        check_clips(source)?;
 
-        let nodes_at_rest = source.rest_transforms();
-        let mut rows =
-            Rows { sources: Vec::new(), rest: Vec::new(), by_source: BTreeMap::new(), nodes_at_rest };
+        let (nodes_at_rest, growing_nodes) = (source.rest_transforms(), growing_nodes(source));
+        let mut rows = Rows {
+            sources: Vec::new(),
+            rest: Vec::new(),
+            by_source: BTreeMap::new(),
+            nodes_at_rest,
+            growing_nodes,
+        };
         let (mut groups, mut shared) = (Vec::<Group>::new(), BTreeMap::new());
         let (mut slots, mut first_weight) = (Vec::new(), 0);
         for (part, &(index, mesh)) in drawn.iter().enumerate() {
@@ -116,7 +129,7 @@ impl Model {
 
         let batches: Vec<Batch> = (groups.into_iter())
             .map(|Group { material, first_weight, blends, parts }| Batch {
-                mesh: Arc::new(merge(parts, first_weight, blends)),
+                mesh: Arc::new(merge(parts, first_weight, blends, with_levels)),
                 material: (handles.entry(material))
                     .or_insert_with(|| {
                         Handle::built(material.map_or_else(Material::default, |m| materials[m].clone()))
@@ -134,6 +147,32 @@ impl Model {
             part_nodes: drawn.iter().map(|&(node, _)| node).collect(),
         })
     }
+}
+
+/// Artists hide a prop by scaling it to nothing at rest, and a clip then brings it out.
+fn growing_nodes(source: &Source) -> Vec<bool> {
+    const MUCH: f32 = 2.0;
+    let mut grows = vec![false; source.nodes.len()];
+    let channels = source.clips.iter().flat_map(|clip| &clip.channels);
+    for channel in channels.filter(|channel| channel.property == Property::Scale) {
+        let (first, step) = if channel.interpolation == Interpolation::Cubic { (1, 3) } else { (0, 1) };
+        let most = source.nodes[channel.node].scale.abs() * MUCH;
+        let mut keys = channel.values.as_chunks::<3>().0.iter().skip(first).step_by(step);
+        grows[channel.node] |= keys.any(|&key| Vec3::from(key).abs().cmpgt(most).any());
+    }
+    for node in source.parents_first() {
+        grows[node] |= source.nodes[node].parent.is_some_and(|parent| grows[parent]);
+    }
+    grows
+}
+
+/// Each clip takes about eight bytes for every node that any clip moves.
+fn check_clips(source: &Source) -> Result<()> {
+    let moved: BTreeSet<usize> =
+        source.clips.iter().flat_map(|clip| &clip.channels).map(|channel| channel.node).collect();
+    limits::DECODED_BYTES
+        .check(source.clips.len().saturating_mul(moved.len() * 8))
+        .context("it has too many clips for its moving nodes; a `Level` keeps them apart")
 }
 
 /// Covers all that a rig holds, but for what it measures from the meshes.

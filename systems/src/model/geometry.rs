@@ -34,6 +34,8 @@ pub(super) struct Geometry {
     pub mapping: Option<Mapping>,
     /// Whether its open edges may meet those of another primitive, and so must stay where they are.
     pub has_neighbours: bool,
+    /// Whether a clip makes it much larger than at rest, where its levels of detail would be measured.
+    pub grows: bool,
 }
 
 impl Geometry {
@@ -54,6 +56,8 @@ impl Geometry {
             "a vertex lies at infinity"
         );
 
+        let follows_growth = |set: &Influences| (0..4).any(|i| set.weights[i] > 0 && rows.grows(set.rows[i]));
+        let grows = rows.growing_nodes.contains(&true) && sets.iter().flatten().any(follows_growth);
         let first = sets.remove(0);
         let is_mirrored =
             |vertex: usize| rows.rest[usize::from(first[vertex].rows[0])].matrix3.determinant() < 0.0;
@@ -78,6 +82,7 @@ impl Geometry {
             more_influences: sets,
             morphs: primitive.morphs.clone(),
             rest,
+            grows,
             indices,
             ..Self::default()
         })

@@ -10,10 +10,10 @@ use crate::asset::{DetailLevel, Digest, Mesh, Morphs, Topology};
 /// Joins parts of one topology. A morphed part comes alone, and its weights start at `first_weight`.
 ///
 /// Triangles are ordered for the vertex cache, unless they are `blended`: then their order is part of the picture.
-pub(super) fn merge(mut parts: Vec<Geometry>, first_weight: u32, blended: bool) -> Mesh {
+pub(super) fn merge(mut parts: Vec<Geometry>, first_weight: u32, blended: bool, with_levels: bool) -> Mesh {
     parts.iter_mut().for_each(Geometry::weld);
     let mut mesh = Mesh { topology: parts[0].topology, ..Mesh::default() };
-    let mut levels = detail::levels(&mut parts);
+    let mut levels = detail::levels(&mut parts, with_levels);
     if mesh.topology == Topology::Triangles && !blended {
         for (indices, part) in levels.iter_mut().flat_map(|level| level.parts.iter_mut().zip(&parts)) {
             let unordered = indices.clone();

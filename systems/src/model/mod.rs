@@ -66,7 +66,7 @@ pub struct Batch {
 impl Asset for Model {
     fn decode(file: &File) -> Result<Self> {
         let source = Source::decode(file)?;
-        Self::compile_checked(&source, &source.materials, &mut Default::default())
+        Self::compile_checked(&source, &source.materials, &mut Default::default(), true)
     }
 
     fn same_as(&self, other: &Self) -> bool {
@@ -82,5 +82,22 @@ impl Asset for Model {
         for batch in &self.batches {
             assets.enter(&batch.material);
         }
+    }
+}
+
+/// A file's [`Model`] with no levels of detail, which take most of a load: for tools that never draw it.
+#[derive(Clone, Debug)]
+pub struct PlainModel {
+    /// Its poses, draws and bounds are those that a game gets.
+    pub model: Model,
+    /// What the file has and the model lacks.
+    pub notes: Vec<String>,
+}
+
+impl Asset for PlainModel {
+    fn decode(file: &File) -> Result<Self> {
+        let source = Source::decode(file)?;
+        let model = Model::compile_checked(&source, &source.materials, &mut Default::default(), false)?;
+        Ok(Self { model, notes: source.notes })
     }
 }

@@ -30,6 +30,8 @@ pub struct Source {
     pub scenes: Vec<SourceScene>,
     /// Cameras, lights and extras, by node.
     pub fixtures: BTreeMap<usize, Fixtures>,
+    /// What the file has and this lacks. Loading logs each as a warning.
+    pub notes: Vec<String>,
 }
 
 /// A choice of top nodes.

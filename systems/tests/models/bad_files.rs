@@ -1,7 +1,11 @@
 //! Each fault is an error that names the file and the element.
 
+use std::fs;
+
 use becalm_profiling::test_data::warnings;
-use becalm_systems::asset::File;
+use becalm_systems::asset::{File, limits, read_now};
+use becalm_systems::model::source::{Node, Source};
+use becalm_systems::model::{PlainModel, combine};
 use becalm_systems::prelude::*;
 use serde_json::{Value, json};
 
@@ -201,4 +205,77 @@ fn a_small_file_that_claims_too_much_is_refused() {
     gltf.json["scenes"] = json!([]);
     refused(&gltf, &[limit, "`Level`"]);
     gltf.load::<Level>();
+}
+
+#[test]
+fn a_fault_in_an_element_that_nothing_draws_is_refused_too() {
+    let accessor = json!({ "bufferView": 0, "count": 4, "type": "VEC3", "componentType": 5126 });
+    for (array, element, words) in [
+        ("accessors", accessor, "count of 4"),
+        ("skins", json!({ "joints": [1], "skeleton": 99 }), "node 99"),
+        ("textures", json!({ "source": 99 }), "image 99"),
+        ("images", json!({ "bufferView": 99 }), "buffer view 99"),
+        ("images", json!({ "uri": "%2Fsrv/a.png" }), "absolute or remote"),
+        ("animations", json!({ "samplers": [{ "input": 0, "output": 99 }] }), "accessor 99"),
+    ] {
+        let mut gltf = Gltf::rich();
+        let index = gltf.push(array, element);
+        refused(&gltf, &[&format!("{} {index}", array.trim_end_matches('s')), words]);
+    }
+    refused(&with("meshes/0/primitives/0/attributes/COLOR_1", 99.into()), &["primitive 0", "accessor 99"]);
+}
+
+#[test]
+fn keys_of_the_wrong_width_or_with_no_finite_gap_are_refused() {
+    for (times, kind, words) in [([0.0, 1.0], "VEC2", "need 3"), ([-3e38, 3e38], "VEC3", "far apart")] {
+        let mut gltf = Gltf::triangle();
+        gltf.clip("Jump", 0, "translation", &times, kind, &[0.0; 6]);
+        refused(&gltf, &["`Jump`", words]);
+    }
+}
+
+#[test]
+fn a_file_that_needs_more_than_this_reader_says_all_that_it_needs() {
+    refused(&with("extensionsRequired", json!(["ACME_one", "ACME_two"])), &["ACME_one", "ACME_two"]);
+    refused(&with("asset/minVersion", "2.1".into()), &["glTF 2.1"]);
+    with("asset/minVersion", "2.0".into()).load::<Model>();
+    assert_refused(decode::<Model>(b"\xff\xfe{\0}\0".to_vec()), &["UTF-16", "UTF-8"]);
+}
+
+#[test]
+fn a_file_or_side_file_past_the_limit_is_refused_before_it_is_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let [large, small] = ["large.bin", "small.gltf"].map(|name| folder.path().join(name));
+    fs::File::create(&large).unwrap().set_len(limits::FILE_BYTES.most as u64 + 1).unwrap();
+    fs::write(&small, with("buffers/0/uri", "large.bin".into()).text()).unwrap();
+    for path in [large, small] {
+        let read = |path: String| if path.ends_with(".bin") { panic!("read {path}") } else { fs::read(path) };
+        assert_refused(read_now::<Model>(path, read), &["large.bin", "past the limit"]);
+    }
+}
+
+#[test]
+fn too_many_clips_for_the_moving_nodes_are_refused() {
+    let mut gltf = Gltf::triangle();
+    gltf.clip("Grow", 0, "scale", &[0.0], "VEC3", &[2.0; 3]);
+    let mut source: Source = gltf.load();
+    source.nodes.resize(12_000, Node::named(""));
+    source.clips.resize(12_000, source.clips[0].clone());
+    source.clips.iter_mut().enumerate().for_each(|(node, clip)| clip.channels[0].node = node);
+    assert_refused(Model::compile(&source), &["too many clips", "`Level`"]);
+}
+
+#[test]
+fn tools_are_told_what_is_left_out() {
+    let mut gltf = Gltf::triangle();
+    gltf.json["extensionsUsed"] = json!(["ACME_magic"]);
+    gltf.json["nodes"][0]["matrix"] = json!([1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]);
+    let PlainModel { notes, .. } = gltf.load();
+    for notes in [notes, combine(&[gltf.load()]).unwrap().notes] {
+        assert!(
+            matches!(&notes[..], [shear, extension] if shear.contains("`Piece`") && extension.contains("ACME_magic")),
+            "{notes:?}"
+        );
+    }
+    assert!(Gltf::rich().load::<PlainModel>().notes.is_empty());
 }

@@ -4,7 +4,10 @@ use std::collections::VecDeque;
 use std::sync::LazyLock;
 
 use becalm_profiling::test_data::shared;
+use becalm_systems::animation::inspect;
 use becalm_systems::asset::{Mesh, read_now};
+use becalm_systems::model::PlainModel;
+use becalm_systems::model::source::{Channel, Interpolation, Property, SourceClip};
 use becalm_systems::prelude::*;
 
 use crate::measure::{corners, positions};
@@ -90,18 +93,60 @@ fn no_triangle_spans_two_islands_of_a_texture() {
     }
 }
 
-#[test]
-fn a_dense_tile_of_scenery_is_simplified_but_keeps_its_edge() {
-    const SIDE: u32 = 40;
-    let point = |x: u32, z: u32| vec3(x as f32, (x as f32 * 0.3).sin() + (z as f32 * 0.2).cos(), z as f32);
-    let cells = (0..SIDE * SIDE).map(|cell| (cell % SIDE, cell / SIDE));
+fn point(x: u32, z: u32) -> Vec3 {
+    vec3(x as f32, (x as f32 * 0.3).sin() + (z as f32 * 0.2).cos(), z as f32)
+}
+
+fn hills(side: u32) -> Model {
+    let cells = (0..side * side).map(|cell| (cell % side, cell / side));
     let halves = |(x, z)| {
         [
             [point(x, z), point(x, z + 1), point(x + 1, z)],
             [point(x + 1, z), point(x, z + 1), point(x + 1, z + 1)],
         ]
     };
-    let tile: Model = Shape::triangles(cells.flat_map(halves)).into();
+    Shape::triangles(cells.flat_map(halves)).into()
+}
+
+#[test]
+fn a_mesh_large_enough_to_be_thinned_first_still_has_honest_levels() {
+    assert_honest(&hills(102), 1999);
+}
+
+#[test]
+fn a_part_that_a_clip_brings_out_of_nothing_is_in_every_level() {
+    let mut builder = ModelBuilder::new("Conjurer");
+    let body = builder.joint("body", None, Vec3::ZERO);
+    let orb = builder.joint("orb", body, Vec3::Y * 2.0);
+    builder.add(body, Shape::sphere(1.0));
+    builder.add(orb, Shape::cube(1.0).at(Vec3::Y * 2.0));
+    let mut source = builder.into_source();
+    let node = source.nodes.iter().position(|node| node.name == "orb").unwrap();
+    source.nodes[node].scale = Vec3::ZERO;
+    let (property, interpolation) = (Property::Scale, Interpolation::Step);
+    let channels = vec![Channel { node, property, interpolation, times: vec![0.0], values: vec![1.0; 3] }];
+    source.clips.push(SourceClip { channels, ..SourceClip::default() });
+
+    let model = Model::compile(&source).unwrap();
+    let mesh = &model.batches[0].mesh;
+    let of_orb = |level| corners(mesh, level).filter(|corners| mesh.shape[corners[0]].part == 1).count();
+    assert!(mesh.levels.len() > 1 && (0..mesh.levels.len()).all(|level| of_orb(level) == 12));
+}
+
+#[test]
+fn a_plain_model_has_one_level_and_the_same_bounds() {
+    let Some(path) = shared("models/Fox/Fox.glb") else { return };
+    let PlainModel { model: plain, .. } = read_now(&path, std::fs::read).unwrap();
+    let full: Model = read_now(&path, std::fs::read).unwrap();
+    assert!(plain.batches[0].mesh.levels.len() == 1 && full.batches[0].mesh.levels.len() > 1);
+    let [plain, full] = [plain, full].map(|model| inspect(&model, Some(("Run".into(), 0.3))).unwrap());
+    assert_eq!(plain, full);
+}
+
+#[test]
+fn a_dense_tile_of_scenery_is_simplified_but_keeps_its_edge() {
+    const SIDE: u32 = 40;
+    let tile = hills(SIDE);
     let mesh = &tile.batches[0].mesh;
     let coarsest: Vec<Vec3> = corners(mesh, mesh.levels.len() - 1)
         .flatten()

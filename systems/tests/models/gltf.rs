@@ -5,7 +5,7 @@ use becalm_systems::model::source::Source;
 use becalm_systems::prelude::*;
 use serde_json::json;
 
-use crate::fixture::{Gltf, TRIANGLE, decode, png};
+use crate::fixture::{Gltf, TRIANGLE, assert_refused, decode, png};
 use crate::measure::{area, bounds, triangles};
 
 #[test]
@@ -199,4 +199,52 @@ fn a_hierarchy_fifty_thousand_deep_needs_no_deep_stack() {
     let source: Source = gltf.load();
     assert_eq!(area(&triangles(&Model::compile(&source).unwrap())), 0.5);
     Level::compile(source).unwrap();
+}
+
+#[test]
+fn whole_numbers_may_be_written_as_decimals() {
+    let mut gltf = Gltf::rich();
+    gltf.json["accessors"][0]["count"] = 3.0.into();
+    gltf.json["accessors"][0]["componentType"] = 5126.0.into();
+    gltf.json["nodes"][1]["children"] = json!([2.0]);
+    assert_eq!(triangles(&gltf.load()), triangles(&Gltf::rich().load()));
+    gltf.json["accessors"][0]["count"] = 2.5.into();
+    assert_refused(decode::<Model>(gltf.glb()), &["accessor 0", "2.5"]);
+}
+
+#[test]
+fn a_data_uri_may_be_broken_into_lines() {
+    let text = String::from_utf8(Gltf::triangle().text()).unwrap().replace("base64,AA", r"base64,AA\r\n");
+    assert!(text.contains(r"\n"));
+    assert_eq!(area(&triangles(&decode(text.into_bytes()).unwrap())), 0.5);
+}
+
+#[test]
+fn primitives_that_share_their_vertices_each_take_only_their_own() {
+    let mut gltf = Gltf::rich();
+    let positions: Vec<f32> =
+        (0..3000_u16).flat_map(|vertex| [vertex.into(), (vertex % 2).into(), 0.0]).collect();
+    let attributes = json!({ "POSITION": gltf.floats("VEC3", &positions) });
+    let delta = gltf.primitive()["targets"][0]["POSITION"].as_u64().unwrap() as usize;
+    gltf.json["accessors"][delta]["count"] = 3000.into();
+    // With every vertex in every primitive, it would decode to 2 GB.
+    let targets = vec![json!({ "POSITION": delta }); 20];
+    let primitive = |first: u16| {
+        let indices = gltf.accessor("SCALAR", 5123, &[first * 3 + 2, first * 3, first * 3 + 1]);
+        json!({ "attributes": attributes, "indices": indices, "targets": targets })
+    };
+    let primitives = (0..1000).map(primitive).collect();
+    gltf.json["meshes"][0]["primitives"] = primitives;
+    gltf.json["animations"] = json!([]);
+
+    let source: Source = gltf.load();
+    let [first, .., last] = &source.meshes[0].primitives[..] else { panic!("primitives are missing") };
+    assert_eq!(last.positions, [vec3(2997.0, 1.0, 0.0), vec3(2998.0, 0.0, 0.0), vec3(2999.0, 1.0, 0.0)]);
+    assert_eq!(last.indices, [2, 0, 1]);
+    assert_eq!([first, last].map(|primitive| primitive.morphs[19][2].position[2]), [2.0, 0.0]);
+
+    gltf.primitive()["attributes"]["NORMAL"] = 0.into();
+    assert_refused(decode::<Source>(gltf.glb()), &["NORMAL", "3 elements for 3000 vertices"]);
+    gltf.primitive()["indices"] = gltf.accessor("SCALAR", 5123, &[0_u16, 1, 3000]).into();
+    assert_refused(decode::<Source>(gltf.glb()), &["primitive 0", "vertex 3000"]);
 }

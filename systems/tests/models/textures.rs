@@ -1,9 +1,10 @@
 use becalm_profiling::test_data::warnings;
 use becalm_systems::asset::{File, TextureFormat, TextureLimits};
+use becalm_systems::model::source::Source;
 use becalm_systems::prelude::*;
 use image::ImageFormat;
 
-use crate::fixture::{assert_refused, decode, encode, image, ktx2, png, uastc};
+use crate::fixture::{Gltf, assert_refused, decode, encode, image, ktx2, png, uastc};
 use crate::game::Game;
 
 fn on_device(bytes: Vec<u8>, device: TextureLimits) -> anyhow::Result<Texture> {
@@ -127,4 +128,25 @@ fn ktx2_in_a_gpu_format_is_kept_or_refused_with_a_way_out() {
     let texture = on_device(bc7.clone(), TextureLimits { bc: true, ..TextureLimits::default() }).unwrap();
     assert_eq!((texture.format, texture.levels), (TextureFormat::Bc7, vec![vec![1; 16]]));
     assert_refused(on_device(bc7, TextureLimits::default()), &["wall.ktx2", "BC7", "uastc"]);
+}
+
+#[test]
+fn a_files_images_are_shared_among_the_job_threads_and_keep_their_places() {
+    let mut gltf = Gltf::triangle();
+    (0..40).for_each(|red| gltf.texture(&png([2, 2], |_, _| [red, 0, 0, 255])));
+    for threads in [0, 3] {
+        let (mut game, (started, starts)) = (Game::new(), std::sync::mpsc::channel());
+        game.world.jobs().set_threads(threads, move |work| drop(started.send(std::thread::spawn(work))));
+        let source = game.assets().load_bytes::<Source>("walls.glb", gltf.glb());
+        while !game.assets().progress().is_done() {
+            game.frame();
+            game.run_jobs();
+            std::thread::yield_now();
+        }
+        let materials = &game.assets().get(&source).unwrap().materials;
+        let reds =
+            materials.iter().map(|material| material.base_color_map.as_ref().unwrap().texture.levels[0][0]);
+        assert!(reds.eq(0..40));
+        assert_eq!(starts.try_iter().count() > 1, threads > 0);
+    }
 }

@@ -5,6 +5,8 @@ pub mod ktx;
 pub mod meshopt;
 pub mod raster;
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, bail, ensure};
 
 use super::texels::Texels;
@@ -20,7 +22,7 @@ pub struct ImageCodec {
 
 /// An image of which only the header has been read.
 pub struct Encoded<'a> {
-    bytes: &'a [u8],
+    bytes: Cow<'a, [u8]>,
     codec: ImageCodec,
     pub size: [u32; 2],
 }
@@ -38,10 +40,15 @@ impl<'a> Encoded<'a> {
         let size = (codec.size)(bytes).context("the image's header is damaged")?;
         ensure!(!size.contains(&0), "the image is empty");
         limits::IMAGE_SIDE.check(size[0].max(size[1]) as usize)?;
-        Ok(Self { bytes, codec, size })
+        Ok(Self { bytes: bytes.into(), codec, size })
+    }
+
+    /// A copy that another thread can take.
+    pub fn detach(&self) -> Encoded<'static> {
+        Encoded { bytes: self.bytes.to_vec().into(), codec: self.codec, size: self.size }
     }
 
     pub fn decode(&self, device: TextureLimits) -> Result<Texels> {
-        (self.codec.decode)(self.bytes, device).context("cannot decode the image")
+        (self.codec.decode)(&self.bytes, device).context("cannot decode the image")
     }
 }

@@ -85,11 +85,14 @@ struct Whole {
     /// Tagged primitives in model space, by material and topology.
     groups: Vec<Vec<(u16, Primitive)>>,
     bytes: usize,
+    /// What reading the sources left out.
+    notes: Vec<String>,
 }
 
 impl Whole {
     fn add(&mut self, source: &Source) -> Result<()> {
         source.check()?;
+        self.notes.extend(source.notes.iter().map(|note| format!("`{}`: {note}", source.name)));
         let rest = source.rest_transforms();
         let mut places = vec![None; source.nodes.len()];
         for index in source.shown() {
@@ -168,7 +171,7 @@ impl Whole {
 
     fn notes(&self, merged: &[Merged]) -> Vec<String> {
         let Source { nodes, materials, fixtures, .. } = &self.source;
-        let mut notes = Vec::new();
+        let mut notes = self.notes.clone();
         if merged.iter().any(Merged::has_alpha) {
             notes.push(
                 "vertex alpha has moved to the attribute `_ALPHA`, and Becalm puts it back on loading".into(),

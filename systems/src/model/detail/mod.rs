@@ -9,7 +9,7 @@ mod seams;
 
 use std::collections::HashSet;
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 use optimesh::indexgenerator::generate_position_remap;
 use optimesh::simplifier::{self, Attributes, SimplifyTarget, VertexData};
 
@@ -25,6 +25,9 @@ const STEPS: i32 = 6;
 const WORTH: (f32, usize) = (0.75, 64);
 /// The share of a level's error that each try asks of the simplifier. If all stray, the level before stands in.
 const AIMS: [f32; 5] = [0.7, 0.7, 0.6, 0.45, 0.3];
+/// A part with more triangles than this is first thinned once, asking this share of the error, so that its tries
+/// start from fewer.
+const DRAFT: (usize, f32) = (20_000, 0.2);
 
 /// What a change of 1 in an attribute, across a patch, counts as against moving the patch by its own width.
 const NORMAL: f32 = 0.12;
@@ -41,14 +44,15 @@ pub(super) struct Detail {
     pub parts: Vec<Vec<u32>>,
 }
 
-/// The full mesh, and then the levels that are worth having.
-pub(super) fn levels(parts: &mut [Geometry]) -> Vec<Detail> {
+/// The full mesh, and then the levels that are worth having, if any are `wanted`.
+pub(super) fn levels(parts: &mut [Geometry], wanted: bool) -> Vec<Detail> {
     becalm_profiling::scope!("levels of detail");
     let mut levels =
         vec![Detail { error: 0.0, parts: parts.iter().map(|part| part.indices.clone()).collect() }];
     let mut kept = triangles(&levels[0].parts);
     // A morph target can turn a flat patch into anything.
-    if kept < 2 * WORTH.1
+    if !wanted
+        || kept < 2 * WORTH.1
         || parts.iter().any(|part| part.topology != Topology::Triangles || !part.morphs.is_empty())
     {
         return levels;
@@ -84,6 +88,7 @@ fn size<'a>(points: impl IntoIterator<Item = &'a Vec3>) -> Vec3 {
 /// Takes one part through ever coarser levels. Parts are never joined, as each may move or hide by itself.
 struct Simplifier<'a> {
     part: &'a Geometry,
+    diagonal: f32,
     attributes: Vec<[f32; 11]>,
     /// For each vertex, the first one at its position.
     twins: Vec<u32>,
@@ -119,6 +124,7 @@ impl<'a> Simplifier<'a> {
         }
         Self {
             part,
+            diagonal: size(&part.rest).length(),
             attributes: (0..twins.len()).map(|vertex| attributes(part, vertex)).collect(),
             twins,
             rules,
@@ -129,11 +135,20 @@ impl<'a> Simplifier<'a> {
 
     /// The next level, within `error` of the full mesh.
     fn coarsen(&mut self, error: f32) -> &[u32] {
-        if size(&self.part.rest).length() <= error {
+        if self.part.grows {
+            return &self.indices;
+        }
+        if self.diagonal <= error {
             self.indices.clear();
             return &self.indices;
         }
         let mut rules = self.rules.clone();
+        if self.indices.len() == self.part.indices.len() && self.indices.len() > 3 * DRAFT.0 {
+            let indices = self.simplify(&rules, error * DRAFT.1);
+            if let Some(witnesses) = self.measure(&indices, error, &mut rules) {
+                (self.indices, self.witnesses) = (indices, witnesses);
+            }
+        }
         for aim in AIMS {
             let indices = self.simplify(&rules, error * aim);
             if indices.len() == self.indices.len() {
@@ -152,6 +167,10 @@ impl<'a> Simplifier<'a> {
         let mut options = simplifier::SIMPLIFY_ERROR_ABSOLUTE | simplifier::SIMPLIFY_PERMISSIVE;
         if self.part.has_neighbours {
             options |= simplifier::SIMPLIFY_LOCK_BORDER;
+        }
+        // A try then costs what is left of the part, and not all its vertices.
+        if self.part.indices.len() > 3 * DRAFT.0 {
+            options |= simplifier::SIMPLIFY_SPARSE;
         }
         let mut indices = vec![0; self.indices.len()];
         let (count, _) = simplifier::simplify_with_attributes(
@@ -178,17 +197,17 @@ impl<'a> Simplifier<'a> {
     /// New witnesses, if every position is within `error` of `indices`. If not, pins the old ones where it strays.
     fn measure(&self, indices: &[u32], error: f32, rules: &mut [u8]) -> Option<Vec<(u32, [u32; 3])>> {
         let (rest, triangles) = (&self.part.rest, indices.as_chunks::<3>().0);
-        let surface = Surface::new(rest, indices);
+        let mut surface = Surface::new(rest, indices);
         let mut kept = vec![None; rest.len()];
-        for (index, triangle) in triangles.iter().enumerate() {
-            triangle.iter().for_each(|&vertex| kept[self.twins[vertex as usize] as usize] = Some(index));
+        for triangle in triangles {
+            triangle.iter().for_each(|&vertex| kept[self.twins[vertex as usize] as usize] = Some(triangle));
         }
         let mut witnesses = Vec::with_capacity(self.witnesses.len());
         let mut pinned = HashSet::new();
         for &(vertex, old) in &self.witnesses {
             let position = rest[vertex as usize];
-            match kept[vertex as usize].or_else(|| surface.within(Vec3A::from(position), error)) {
-                Some(triangle) => witnesses.push((vertex, triangles[triangle])),
+            match kept[vertex as usize].copied().or_else(|| surface.within(position, error)) {
+                Some(triangle) => witnesses.push((vertex, triangle)),
                 // One pin mends its whole neighbourhood.
                 None if !pinned.insert((position / error).floor().as_i64vec3()) => {}
                 None => {

@@ -1,79 +1,90 @@
 //! How near a point is to a surface.
 
-use glam::Vec3A;
+use glam::Vec3;
+use optimesh::spatialorder::spatial_sort_triangles;
 
 /// The most triangles in a leaf.
 const LEAF: usize = 4;
 
-/// Triangles in a balanced tree of boxes. Node `n` has children `2n` and `2n + 1`, each with half of its triangles.
-pub struct Surface {
-    /// Each with its place in the list that it came from.
-    triangles: Vec<([Vec3A; 3], usize)>,
-    boxes: Vec<(Vec3A, Vec3A)>,
+/// Triangles along a space-filling curve, in a full tree of boxes. Node `n` has children `2n` and `2n + 1`.
+pub struct Surface<'a> {
+    positions: &'a [Vec3],
+    triangles: Vec<[u32; 3]>,
+    /// The leaves are the second half.
+    boxes: Vec<(Vec3, Vec3)>,
+    /// The triangle that was found last. The next point is seldom far from it.
+    latest: usize,
 }
 
-impl Surface {
-    pub fn new(positions: &[glam::Vec3], indices: &[u32]) -> Self {
-        let corners =
-            indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|i| positions[i as usize].into()));
-        let mut triangles: Vec<_> = corners.zip(0..).collect();
-        let mut boxes = vec![Default::default(); 2 * triangles.len().div_ceil(LEAF).next_power_of_two()];
-        split(&mut triangles, &mut boxes, 1);
-        Self { triangles, boxes }
-    }
-
-    /// Some triangle within `reach` of `point`. The search ends at the first.
-    pub fn within(&self, point: Vec3A, reach: f32) -> Option<usize> {
-        self.search(1, &self.triangles, point, reach * reach)
-    }
-
-    fn search(
-        &self,
-        node: usize,
-        triangles: &[([Vec3A; 3], usize)],
-        point: Vec3A,
-        reach: f32,
-    ) -> Option<usize> {
-        let (min, max) = self.boxes[node];
-        if point.distance_squared(point.max(min).min(max)) > reach {
-            None
-        } else if triangles.len() <= LEAF {
-            triangles
-                .iter()
-                .find(|(corners, _)| distance_squared(point, *corners) <= reach)
-                .map(|found| found.1)
-        } else {
-            let (low, high) = triangles.split_at(triangles.len() / 2);
-            self.search(2 * node, low, point, reach).or_else(|| self.search(2 * node + 1, high, point, reach))
+impl<'a> Surface<'a> {
+    pub fn new(positions: &'a [Vec3], indices: &[u32]) -> Self {
+        let mut triangles = vec![[0; 3]; indices.len() / 3];
+        if !triangles.is_empty() {
+            let (numbers, stride) = (bytemuck::cast_slice(positions), size_of::<Vec3>());
+            spatial_sort_triangles(triangles.as_flattened_mut(), indices, numbers, positions.len(), stride);
         }
+        let leaves = triangles.len().div_ceil(LEAF).next_power_of_two();
+        let mut boxes = vec![(Vec3::INFINITY, Vec3::NEG_INFINITY); 2 * leaves];
+        for ((min, max), leaf) in boxes[leaves..].iter_mut().zip(triangles.chunks(LEAF)) {
+            for &corner in leaf.as_flattened() {
+                (*min, *max) = (min.min(positions[corner as usize]), max.max(positions[corner as usize]));
+            }
+        }
+        for node in (1..leaves).rev() {
+            let (low, high) = (boxes[2 * node], boxes[2 * node + 1]);
+            boxes[node] = (low.0.min(high.0), low.1.max(high.1));
+        }
+        Self { positions, triangles, boxes, latest: 0 }
+    }
+
+    /// Some triangle within `reach` of `point`. The search widens from the last one found, and ends at the first.
+    pub fn within(&mut self, point: Vec3, reach: f32) -> Option<[u32; 3]> {
+        let mut node = self.boxes.len() / 2 + self.latest / LEAF;
+        let mut found = self.search(node, point, reach);
+        while found.is_none() && node > 1 {
+            found = self.search(node ^ 1, point, reach);
+            node /= 2;
+        }
+        self.latest = found?;
+        Some(self.triangles[self.latest])
+    }
+
+    fn search(&self, node: usize, point: Vec3, reach: f32) -> Option<usize> {
+        let (min, max) = &self.boxes[node];
+        let is_clear = point.x + reach < min.x
+            || point.y + reach < min.y
+            || point.z + reach < min.z
+            || point.x - reach > max.x
+            || point.y - reach > max.y
+            || point.z - reach > max.z;
+        if is_clear {
+            return None;
+        }
+        let Some(leaf) = node.checked_sub(self.boxes.len() / 2) else {
+            return self.search(2 * node, point, reach).or_else(|| self.search(2 * node + 1, point, reach));
+        };
+        (leaf * LEAF..self.triangles.len().min((leaf + 1) * LEAF)).find(|&index| {
+            let ([a, b, c], at) = (self.triangles[index], self.positions);
+            is_near(at[a as usize] - point, at[b as usize] - point, at[c as usize] - point, reach * reach)
+        })
     }
 }
 
-fn split(triangles: &mut [([Vec3A; 3], usize)], boxes: &mut [(Vec3A, Vec3A)], node: usize) {
-    let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
-    for &([a, b, c], _) in &*triangles {
-        (min, max) = (min.min(a).min(b).min(c), max.max(a).max(b).max(c));
+/// Whether a triangle comes within a squared distance of the origin.
+fn is_near(a: Vec3, b: Vec3, c: Vec3, reach: f32) -> bool {
+    let (ab, bc, ca) = (b - a, c - b, a - c);
+    let normal = ab.cross(bc);
+    let (height, area) = (a.dot(normal), normal.length_squared());
+    if area.is_normal() && height / area * height > reach {
+        return false;
     }
-    boxes[node] = (min, max);
-    if triangles.len() > LEAF {
-        let (axis, half) = ((max - min).max_position(), triangles.len() / 2);
-        let middle = |[a, b, c]: &[Vec3A; 3]| a[axis] + b[axis] + c[axis];
-        triangles.select_nth_unstable_by(half, |a, b| middle(&a.0).total_cmp(&middle(&b.0)));
-        let (low, high) = triangles.split_at_mut(half);
-        split(low, boxes, 2 * node);
-        split(high, boxes, 2 * node + 1);
-    }
-}
-
-fn distance_squared(point: Vec3A, [a, b, c]: [Vec3A; 3]) -> f32 {
-    let normal = (b - a).cross(c - a);
-    let is_inside = |from: Vec3A, to: Vec3A| (to - from).cross(point - from).dot(normal) > 0.0;
-    if is_inside(a, b) && is_inside(b, c) && is_inside(c, a) {
-        return (point - a).dot(normal).powi(2) / normal.length_squared();
-    }
-    let to_edge = |from: Vec3A, to: Vec3A| {
-        let along = (point - from).dot(to - from) / from.distance_squared(to).max(f32::MIN_POSITIVE);
-        point.distance_squared(from.lerp(to, along.clamp(0.0, 1.0)))
+    let is_inside = |from: Vec3, edge: Vec3| from.cross(edge).dot(normal) > 0.0;
+    let is_by_edge = |from: Vec3, edge: Vec3| {
+        let along = -from.dot(edge) / edge.length_squared().max(f32::MIN_POSITIVE);
+        (from + edge * along.clamp(0.0, 1.0)).length_squared() <= reach
     };
-    to_edge(a, b).min(to_edge(b, c)).min(to_edge(c, a))
+    area.is_normal() && is_inside(a, ab) && is_inside(b, bc) && is_inside(c, ca)
+        || is_by_edge(a, ab)
+        || is_by_edge(b, bc)
+        || is_by_edge(c, ca)
 }

@@ -70,12 +70,58 @@ struct Run {
     component: ComponentType,
 }
 
+/// The vertices that one primitive uses, of a list that it shares with others.
+pub struct Subset {
+    /// The length of the whole list.
+    count: u64,
+    /// In rising order.
+    used: Vec<u32>,
+}
+
+impl Subset {
+    /// Those that `indices` list, which are numbered anew.
+    pub fn of(indices: &mut [u32], count: u64) -> Result<Self> {
+        let mut used = indices.to_vec();
+        used.sort_unstable();
+        used.dedup();
+        if let Some(&last) = used.last() {
+            ensure!(u64::from(last) < count, "it lists vertex {last}, but has only {count} vertices");
+        }
+        indices.iter_mut().for_each(|index| *index = used.partition_point(|used| *used < *index) as u32);
+        Ok(Self { count, used })
+    }
+}
+
+impl Run {
+    /// That of an accessor's own elements, if it has a buffer view.
+    fn of(accessor: &Accessor) -> Result<Option<Self>> {
+        let Some(view) = accessor.buffer_view else { return Ok(None) };
+        Ok(Some(Self {
+            view: view.value(),
+            offset: accessor.byte_offset.map_or(0, |offset| offset.0),
+            count: accessor.count.0,
+            width: valid(&accessor.type_, "type")?.multiplicity(),
+            component: valid(&accessor.component_type, "componentType")?.0,
+        }))
+    }
+}
+
 impl Reader<'_> {
     /// Reads an accessor as floats, and makes something of them. An error names the accessor.
     pub fn floats<R>(&self, index: Index<Accessor>, make: impl FnOnce(Numbers) -> Result<R>) -> Result<R> {
+        self.some_floats(index, None, make)
+    }
+
+    /// The same, for a subset of its elements.
+    pub fn some_floats<R>(
+        &self,
+        index: Index<Accessor>,
+        subset: Option<&Subset>,
+        make: impl FnOnce(Numbers) -> Result<R>,
+    ) -> Result<R> {
         self.document.accessors.with(index.value(), |accessor| {
             let component = valid(&accessor.component_type, "componentType")?.0;
-            let mut values = self.numbers(accessor, component, float_reader(component))?;
+            let mut values = self.numbers(accessor, subset, component, float_reader(component))?;
             normalize(accessor, &mut values)?;
             make(Numbers { width: valid(&accessor.type_, "type")?.multiplicity(), values })
         })
@@ -85,45 +131,70 @@ impl Reader<'_> {
         self.document.accessors.with(index.value(), |accessor| {
             ensure!(valid(&accessor.type_, "type")? == Type::Scalar, "indices must be scalars");
             let component = valid(&accessor.component_type, "componentType")?.0;
-            self.numbers(accessor, component, index_reader(component)?)
+            self.numbers(accessor, None, component, index_reader(component)?)
         })
+    }
+
+    /// Checks that an accessor lies within its buffer view, without reading it.
+    pub fn check_extent(&self, accessor: &Accessor) -> Result<()> {
+        Run::of(accessor)?.map_or(Ok(()), |run| self.locate(&run).map(drop))
     }
 
     fn numbers<T: Copy + Default>(
         &self,
         accessor: &Accessor,
+        subset: Option<&Subset>,
         component: ComponentType,
         read: Read<T>,
     ) -> Result<Vec<T>> {
-        let (count, width) = (accessor.count.0, valid(&accessor.type_, "type")?.multiplicity());
-        let mut values = match accessor.buffer_view {
-            Some(view) => {
-                let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
-                self.run(&Run { view: view.value(), offset, count, width, component }, read)?
-            }
-            None => vec![T::default(); self.budget.spend(count, width * 4)? * width],
+        let (length, width) = (accessor.count.0, valid(&accessor.type_, "type")?.multiplicity());
+        if let Some(&Subset { count, .. }) = subset {
+            ensure!(length == count, "it has {length} elements for {count} vertices");
+        }
+        let used = subset.map(|subset| &subset.used[..]);
+        let mut values = match Run::of(accessor)? {
+            Some(run) => self.run(&run, used, read)?,
+            None => vec![
+                T::default();
+                self.budget.spend(used.map_or(length, |used| used.len() as u64), width * 4)? * width
+            ],
         };
         let Some(sparse) = &accessor.sparse else { return Ok(values) };
 
         let (view, offset, count) =
             (sparse.values.buffer_view.value(), sparse.values.byte_offset.0, sparse.count.0);
-        let patches =
-            self.run(&Run { view, offset, count, width, component }, read).context("its sparse values")?;
+        let patches = self
+            .run(&Run { view, offset, count, width, component }, None, read)
+            .context("its sparse values")?;
         let (view, offset) = (sparse.indices.buffer_view.value(), sparse.indices.byte_offset.0);
         let component = valid(&sparse.indices.component_type, "componentType")?.0;
-        let places = self.run(&Run { view, offset, count, width: 1, component }, index_reader(component)?);
+        let places =
+            self.run(&Run { view, offset, count, width: 1, component }, None, index_reader(component)?);
         for (&place, patch) in places.context("its sparse indices")?.iter().zip(patches.chunks_exact(width)) {
-            let element = values.chunks_exact_mut(width).nth(place as usize);
-            element
-                .with_context(|| format!("its sparse index {place} is past its count"))?
-                .copy_from_slice(patch);
+            ensure!(u64::from(place) < length, "its sparse index {place} is past its count");
+            if let Ok(place) = used.map_or(Ok(place as usize), |used| used.binary_search(&place)) {
+                values[place * width..][..width].copy_from_slice(patch);
+            }
         }
         Ok(values)
     }
 
-    fn run<T>(&self, run: &Run, read: Read<T>) -> Result<Vec<T>> {
+    /// Reads the elements that are `used`, or all.
+    fn run<T>(&self, run: &Run, used: Option<&[u32]>, read: Read<T>) -> Result<Vec<T>> {
+        let ((bytes, stride), component) = (self.locate(run)?, run.component.size());
+        let count = self.budget.spend(used.map_or(run.count, |used| used.len() as u64), run.width * 4)?;
+        let mut values = Vec::with_capacity(count * run.width);
+        for index in 0..count {
+            let element = &bytes[used.map_or(index, |used| used[index] as usize) * stride..];
+            values.extend(element.chunks_exact(component).take(run.width).map(read));
+        }
+        Ok(values)
+    }
+
+    /// The bytes from a run's first element to the end of its last, and its stride.
+    fn locate(&self, run: &Run) -> Result<(&[u8], usize)> {
         let bytes = self.views.get(run.view)?;
-        let (component, element) = (run.component.size(), run.component.size() * run.width);
+        let element = run.component.size() * run.width;
         let stride = self.document.buffer_views[run.view]
             .byte_stride
             .map(|stride| stride.0)
@@ -133,15 +204,10 @@ impl Reader<'_> {
             stride >= element,
             "its elements take {element} bytes, but its buffer view's stride is {stride}"
         );
-        let Some(last) = run.count.checked_sub(1) else { return Ok(Vec::new()) };
+        let Some(last) = run.count.checked_sub(1) else { return Ok((&[], stride)) };
         let length = last.saturating_mul(stride as u64).saturating_add(element as u64);
         let bytes = stretch(bytes, run.offset, length, "buffer view")
             .with_context(|| format!("its count of {} is too large", run.count))?;
-
-        let mut values = Vec::with_capacity(self.budget.spend(run.count, run.width * 4)? * run.width);
-        for element in bytes.chunks(stride) {
-            values.extend(element.chunks_exact(component).take(run.width).map(read));
-        }
-        Ok(values)
+        Ok((bytes, stride))
     }
 }

@@ -39,8 +39,12 @@ impl Budget {
 pub fn resolve<'a>(uri: &str, file: &'a File) -> Result<Cow<'a, [u8]>> {
     let Some(data) = inline(uri) else { return side_file(uri, file).map(Cow::Borrowed) };
     let (kind, content) = data.split_once(',').context("its data URI has no comma")?;
-    let content: Cow<[u8]> = percent_decode_str(content).into();
+    let mut content: Cow<[u8]> = percent_decode_str(content).into();
     Ok(Cow::Owned(if kind.ends_with(";base64") {
+        // Some encoders break their lines.
+        if content.contains(&b'\n') {
+            content.to_mut().retain(|byte| !byte.is_ascii_whitespace());
+        }
         STANDARD_PAD_INDIFFERENT.decode(content).context("its data URI is not valid base64")?
     } else {
         content.into_owned()

@@ -1,6 +1,6 @@
 //! Animations.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::Vec4;
 use gltf::json::animation;
 
@@ -43,8 +43,13 @@ impl Reader<'_> {
         let times = self
             .floats(sampler.input, |numbers| Ok(numbers.elements::<1>()?.concat()))
             .context("its key times")?;
-        let mut values =
-            self.floats(sampler.output, |numbers| Ok(numbers.values)).context("its key values")?;
+        let values = self.floats(sampler.output, |numbers| {
+            let is_weights = property == Property::MorphWeights;
+            let (has, needs) = (numbers.width, if property == Property::Rotation { 4 } else { 3 });
+            ensure!(is_weights || has == needs, "its elements have {has} numbers each, and need {needs}");
+            Ok(numbers.values)
+        });
+        let mut values = values.context("its key values")?;
         // Quantized keys are only near unit length. A spline's result is normalized instead.
         if property == Property::Rotation && interpolation != Interpolation::Cubic {
             for key in values.as_chunks_mut::<4>().0 {

@@ -51,8 +51,10 @@ pub struct Lights {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct About {
     version: String,
+    min_version: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -96,22 +98,54 @@ impl Document {
         match text.trim_ascii_start() {
             [] => bail!("the file is empty, so it is not glTF or GLB"),
             [b'{', ..] => {}
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
+                bail!("it is UTF-16 text; save it as UTF-8, as glTF must be")
+            }
             other if other.starts_with(b"version https://git-lfs") => {
                 bail!("it is a Git LFS pointer, not glTF or GLB; run `git lfs pull`")
             }
             _ => bail!("it is not a glTF or GLB file; export the model as glTF 2.0"),
         }
         let text = str::from_utf8(text).context("its JSON is not UTF-8")?;
-        let document: Self = serde_json::from_str(text).map_err(|error| {
+        let document = Self::from_json(text).map_err(|error| {
             // An error that names its element has lost its category.
             let ends_early = serde_json::from_str::<de::IgnoredAny>(text).is_err_and(|error| error.is_eof());
             let problem = if ends_early { "the file is truncated" } else { "it is not valid glTF 2.0" };
             anyhow::Error::new(error).context(problem)
         })?;
-        let About { version } =
+        let About { version, min_version } =
             document.asset.as_ref().context("it is JSON, but not glTF: it has no `asset`")?;
         ensure!(version.split('.').next() == Some("2"), "it is glTF {version}; export the model as glTF 2.0");
+        if let Some(least) = min_version.as_ref().filter(|least| least.as_str() > "2.0") {
+            bail!("it needs a reader of glTF {least}; export the model as glTF 2.0");
+        }
         Ok((document, binary))
+    }
+
+    /// The format lets a whole number be written as `3.0` or `3e0`, which serde does not.
+    fn from_json(text: &str) -> serde_json::Result<Self> {
+        match serde_json::from_str(text) {
+            Err(error) if error.to_string().contains("floating point") => {
+                let mut value = serde_json::from_str(text)?;
+                make_whole(&mut value);
+                serde_json::from_str(&value.to_string())
+            }
+            outcome => outcome,
+        }
+    }
+}
+
+fn make_whole(value: &mut json::Value) {
+    match value {
+        json::Value::Array(values) => values.iter_mut().for_each(make_whole),
+        json::Value::Object(fields) => {
+            fields.iter_mut().filter(|(name, _)| *name != "extras").for_each(|(_, value)| make_whole(value));
+        }
+        _ => {
+            if let Some(number) = value.as_f64().filter(|&number| f64::from(number as u32) == number) {
+                *value = (number as u32).into();
+            }
+        }
     }
 }
 

@@ -16,6 +16,7 @@ use super::buffers::{inline, resolve, side_file};
 use super::document::{Document, Element, extension, valid};
 use crate::asset::codec::Encoded;
 use crate::asset::fitting::Fitting;
+use crate::asset::spread::spread;
 use crate::asset::{AlphaMode, File, Filter, Map, Material, Sampler, Texture, Wrap};
 use crate::color::Color;
 use crate::model::check::{find, label};
@@ -53,11 +54,13 @@ impl Reader<'_> {
             slots.map(|slot| {
                 let Slot { image, sampler, uv_set, transform } = slot?;
                 if uv_set > 1 {
-let (path, image) = (self.file.path(), image.0);
-tracing::warn!("`{path}`: a map of image {image} is left out, as it uses TEXCOORD_{uv_set}; use set 0 or 1");
-return None;
-}
-Some(Map { texture: textures[&image].clone(), sampler, uv_set: uv_set as u8, transform })
+                    let image = image.0;
+                    source.notes.push(format!(
+                        "a map of image {image} is left out, as it uses TEXCOORD_{uv_set}; use set 0 or 1"
+                    ));
+                    return None;
+                }
+                Some(Map { texture: textures[&image].clone(), sampler, uv_set: uv_set as u8, transform })
             })
         });
         source.materials =
@@ -90,12 +93,15 @@ Some(Map { texture: textures[&image].clone(), sampler, uv_set: uv_set as u8, tra
             .map(|(&(index, _), bytes)| images.with(index, |_| Encoded::open(bytes, &self.file.decoders)))
             .collect::<Result<Vec<_>>>()?;
         let fitting = Fitting::plan(self.file, encoded.iter().map(|image| image.size))?;
-        let textures = uses.iter().zip(&encoded).map(|(&(index, srgb), encoded)| {
-            let texture = images
-                .with(index, |image| fitting.texture(encoded, &label("image", index, image.name()), srgb))?;
-            Ok(((index, srgb), Arc::new(texture)))
+        let tasks = uses.iter().zip(&encoded).map(|(&(index, srgb), encoded)| {
+            let (fitting, encoded) = (fitting.clone(), encoded.detach());
+            let name = label("image", index, images[index].name());
+            move || {
+                let texture = fitting.texture(&encoded, &name, srgb).context(name)?;
+                anyhow::Ok(((index, srgb), Arc::new(texture)))
+            }
         });
-        textures.collect()
+        spread(self.file.jobs.as_ref(), tasks).into_iter().collect()
     }
 }
 
@@ -194,7 +200,7 @@ fn slot(
 }
 
 /// The best image that the game can decode. Failing that, one whose error will name the decoder.
-fn image_of(texture: &json::Texture, file: &File) -> Result<Option<usize>> {
+pub fn image_of(texture: &json::Texture, file: &File) -> Result<Option<usize>> {
     #[derive(Deserialize)]
     struct Other {
         source: usize,

@@ -1,6 +1,6 @@
 //! Meshes: attributes, indices and morph targets, plain or compressed by Draco.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
@@ -10,8 +10,8 @@ use gltf::json::{self, Accessor, Index};
 use serde::Deserialize;
 
 use super::Reader;
-use super::accessor::{Numbers, normalize};
-use super::document::{Element, extension, valid};
+use super::accessor::{Numbers, Subset, normalize};
+use super::document::{Document, Element, extension, valid};
 use crate::asset::codec::draco::Decoded;
 use crate::asset::{Decoders, MorphDelta, Topology, limits};
 use crate::model::check::label;
@@ -38,6 +38,7 @@ struct Attributes<'a> {
     reader: &'a Reader<'a>,
     primitive: &'a json::mesh::Primitive,
     draco: Option<(Draco, Decoded)>,
+    subset: Option<Subset>,
 }
 
 impl Attributes<'_> {
@@ -50,7 +51,7 @@ impl Attributes<'_> {
             .as_ref()
             .and_then(|(draco, decoded)| Some((draco.attributes.get(&key)?, decoded)))
         {
-            None => self.reader.floats(index, make),
+            None => self.reader.some_floats(index, self.subset.as_ref(), make),
             Some((id, decoded)) => self.reader.document.accessors.with(index.value(), |accessor| {
                 let attribute =
                     decoded.attributes.get(id).with_context(|| format!("Draco has no attribute {id}"))?;
@@ -95,6 +96,17 @@ impl Attributes<'_> {
     }
 }
 
+/// Some exporters give a whole character one list of vertices, of which each material's primitive uses a little.
+pub fn shared_positions(document: &Document) -> BTreeSet<usize> {
+    let mut seen = BTreeSet::new();
+    let accessors = document.meshes.iter().flat_map(|mesh| &mesh.primitives).filter_map(positions);
+    accessors.filter(|&accessor| !seen.insert(accessor)).collect()
+}
+
+fn positions(primitive: &json::mesh::Primitive) -> Option<usize> {
+    primitive.attributes.get(&Checked::Valid(Semantic::Positions)).map(Index::value)
+}
+
 impl Reader<'_> {
     pub fn mesh(&self, mesh: &json::Mesh) -> Result<SourceMesh> {
         let primitives = (mesh.primitives.iter().enumerate()).map(|(index, primitive)| {
@@ -111,7 +123,14 @@ impl Reader<'_> {
     }
 
     fn primitive(&self, primitive: &json::mesh::Primitive) -> Result<Primitive> {
-        let attributes = Attributes { reader: self, primitive, draco: self.draco(primitive)? };
+        let draco = self.draco(primitive)?;
+        let stored = primitive.indices.filter(|_| draco.is_none());
+        let mut listed = stored.map(|indices| self.indices(indices)).transpose().context("its indices")?;
+        let shared = positions(primitive).filter(|accessor| self.shared_positions.contains(accessor));
+        let subset = (listed.as_mut().zip(shared.and_then(|accessor| self.document.accessors.get(accessor))))
+            .map(|(indices, accessor)| Subset::of(indices, accessor.count.0))
+            .transpose()?;
+        let attributes = Attributes { reader: self, primitive, draco, subset };
         let positions: Vec<Vec3> = bytemuck::cast_vec(attributes.arrays::<3>(Semantic::Positions)?);
         let material = primitive.material.map(|material| material.value());
         if positions.is_empty() {
@@ -120,9 +139,9 @@ impl Reader<'_> {
         }
 
         let mode = valid(&primitive.mode, "mode")?;
-        let (topology, indices) = match (&attributes.draco, primitive.indices) {
+        let (topology, indices) = match (&attributes.draco, listed) {
             (Some((_, decoded)), _) => (Topology::Triangles, decoded.indices.clone()),
-            (None, Some(indices)) => unroll(mode, self.indices(indices).context("its indices")?),
+            (None, Some(indices)) => unroll(mode, indices),
             (None, None) => unroll(mode, (0..positions.len() as u32).collect()),
         };
         self.budget.spend(indices.len() as u64, 4)?;
@@ -130,7 +149,8 @@ impl Reader<'_> {
         let targets = primitive.targets.as_deref().unwrap_or_default();
         limits::MORPH_TARGETS.check(targets.len())?;
         let morphs = (targets.iter().enumerate()).map(|(index, target)| {
-            self.morph(target, positions.len()).with_context(|| label("morph target", index, ""))
+            self.morph(target, positions.len(), attributes.subset.as_ref())
+                .with_context(|| label("morph target", index, ""))
         });
         Ok(Primitive {
             topology,
@@ -163,12 +183,17 @@ impl Reader<'_> {
         Ok(Some((draco, decoded)))
     }
 
-    fn morph(&self, target: &MorphTarget, vertices: usize) -> Result<Vec<MorphDelta>> {
+    fn morph(
+        &self,
+        target: &MorphTarget,
+        vertices: usize,
+        subset: Option<&Subset>,
+    ) -> Result<Vec<MorphDelta>> {
         let mut deltas =
             vec![MorphDelta::default(); self.budget.spend(vertices as u64, size_of::<MorphDelta>())?];
         let mut fill = |index: Option<Index<Accessor>>, field: fn(&mut MorphDelta) -> &mut [f32; 3]| {
             let Some(index) = index else { return Ok(()) };
-            self.floats(index, |numbers| {
+            self.some_floats(index, subset, |numbers| {
                 let values = numbers.elements::<3>()?;
                 ensure!(values.len() == vertices, "it has {} deltas for {vertices} vertices", values.len());
                 deltas.iter_mut().zip(values).for_each(|(delta, value)| *field(delta) = *value);

@@ -9,6 +9,9 @@ mod material;
 mod mesh;
 mod node;
 mod pieces;
+mod unread;
+
+use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 
@@ -39,6 +42,8 @@ struct Reader<'a> {
     document: &'a Document,
     views: Views<'a>,
     budget: &'a Budget,
+    /// The position accessors that several primitives use.
+    shared_positions: BTreeSet<usize>,
 }
 
 /// A glTF or GLB file as it was authored, checked.
@@ -51,7 +56,8 @@ impl Asset for Source {
         let budget = Budget::default();
         let buffers = Buffers::read(&document, binary, file)?;
         let views = Views::read(&document, &buffers, file, &budget)?;
-        let reader = Reader { file, document: &document, views, budget: &budget };
+        let shared_positions = mesh::shared_positions(&document);
+        let reader = Reader { file, document: &document, views, budget: &budget, shared_positions };
 
         let mut source = Self { name: file.stem().to_owned(), ..Self::default() };
         source.meshes = document.meshes.try_map(|mesh| reader.mesh(mesh))?;
@@ -62,31 +68,33 @@ impl Asset for Source {
         source.fixtures = fixtures::read(&document)?;
         reader.spread_instances(&mut source)?;
         source.check()?;
+        reader.check_unread()?;
         reader.split_pieces(&mut source)?;
 
-        // Only now, as a file with side files is begun twice.
-        let ignored: Vec<&str> = unsupported(&document.extensions_used).collect();
+        let ignored = unsupported(&document.extensions_used);
         if !ignored.is_empty() {
-            tracing::warn!(
-                "`{}` is shown without its optional extensions {}",
-                file.path(),
-                ignored.join(", ")
-            );
+            source.notes.push(format!("its optional extensions {} are left out", ignored.join(", ")));
+        }
+        // Only now, as a file with side files is begun twice.
+        for note in &source.notes {
+            tracing::warn!("`{}`: {note}", file.path());
         }
         Ok(source)
     }
 }
 
-fn unsupported(extensions: &[String]) -> impl Iterator<Item = &str> {
-    extensions.iter().map(String::as_str).filter(|name| !SUPPORTED.contains(name))
+fn unsupported(extensions: &[String]) -> Vec<&str> {
+    extensions.iter().map(String::as_str).filter(|name| !SUPPORTED.contains(name)).collect()
 }
 
 fn check_required(document: &Document) -> Result<()> {
-    let Some(name) = unsupported(&document.extensions_required).next() else { return Ok(()) };
-    let fix = match name {
-        "KHR_materials_pbrSpecularGlossiness" => "convert it with `gltf-transform metalrough IN OUT`",
-        "EXT_texture_avif" => "convert it with `gltf-transform png --formats avif IN OUT`",
-        _ => "export it again without that extension, for example by importing it into Blender",
+    let names = unsupported(&document.extensions_required);
+    let fix = match names[..] {
+        [] => return Ok(()),
+        ["KHR_materials_pbrSpecularGlossiness"] => "convert it with `gltf-transform metalrough IN OUT`",
+        ["EXT_texture_avif"] => "convert it with `gltf-transform png --formats avif IN OUT`",
+        [_] => "export it again without that extension, for example by importing it into Blender",
+        _ => "export it again without those extensions, for example by importing it into Blender",
     };
-    bail!("it requires the extension {name}, which is not supported; {fix}")
+    bail!("it requires {}, which Becalm does not support; {fix}", names.join(" and "))
 }

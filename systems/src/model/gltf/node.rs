@@ -23,6 +23,18 @@ impl Reader<'_> {
     pub fn read_nodes(&self, source: &mut Source) -> Result<()> {
         let document = self.document;
         source.nodes = document.nodes.try_map(|node| self.node(node, source))?;
+        let is_sheared = |&index: &usize| {
+            let matrix =
+                document.nodes[index].matrix.as_ref().map(Mat4::from_cols_array).map(Mat3::from_mat4);
+            let slack = source.nodes[index].scale.abs().max_element() * 1e-3;
+            matrix.is_some_and(|matrix| !matrix.abs_diff_eq(source.nodes[index].rest().matrix3.into(), slack))
+        };
+        if let Some(index) = (0..source.nodes.len()).find(is_sheared) {
+            let node = source.node_label(index);
+            source.notes.push(format!(
+                "shear is left out, as in the matrix of {node}: glTF allows none; apply the transform before exporting"
+            ));
+        }
         for parent in 0..document.nodes.len() {
             document.nodes.with(parent, |node| {
                 for child in node.children.iter().flatten().map(json::Index::value) {

@@ -174,6 +174,6 @@ impl Compiler<'_> {
         let meshes = meshes.iter().map(|&mesh| &self.source.meshes[mesh]);
         self.bytes = check_size(self.bytes, meshes.clone().flat_map(|mesh| &mesh.primitives))?;
         part.meshes = meshes.cloned().collect();
-        Model::compile_checked(&part, &self.source.materials, &mut self.materials).map(Handle::built)
+        Model::compile_checked(&part, &self.source.materials, &mut self.materials, true).map(Handle::built)
     }
 }
