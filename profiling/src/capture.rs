@@ -96,15 +96,27 @@ pub fn read_capture(file: &[u8]) -> impl Iterator<Item = Result<FrameData, Captu
             Ok(bytes) => bytes,
             Err(error) => return Some(Err(error)),
         };
-        let damaged = |cause| CaptureError::Damaged { whole, cause };
-        Some(match FrameData::read_next(&mut bytes) {
-            Ok(Some(frame)) => {
-                rest = Some(Ok(bytes));
-                Ok(frame)
-            }
-            Ok(None) => Err(damaged("the next frame has no header".into())),
-            Err(error) if error.is::<io::Error>() => Err(damaged("it ends in the middle of a frame".into())),
-            Err(error) => Err(damaged(format!("{error:#}"))),
-        })
+
+        let frame = check_frame(bytes)
+            .and_then(|()| FrameData::read_next(&mut bytes).map_err(|error| format!("{error:#}")));
+        if frame.is_ok() {
+            rest = Some(Ok(bytes));
+        }
+        frame.map_err(|cause| CaptureError::Damaged { whole, cause }).transpose()
     })
+}
+
+/// Puffin's reader allocates whatever a length claims, so each is first held to the bytes that are there.
+fn check_frame(frame: &[u8]) -> Result<(), String> {
+    let mut rest = frame.strip_prefix(FRAME_MAGIC).ok_or("the next frame does not start with PFD4")?;
+    let mut block = |tag: usize| {
+        let (length, after) = rest.split_first_chunk()?;
+        let (block, after) = after.get(tag..)?.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+        rest = after;
+        Some(block)
+    };
+    let names =
+        block(0).and_then(|_| block(1)).and_then(|_| block(0)).ok_or("it ends in the middle of a frame")?;
+    let names = bincode::options().deserialize::<Vec<ScopeDetails>>(names);
+    names.map(drop).map_err(|error| format!("its scopes' names cannot be read ({error})"))
 }

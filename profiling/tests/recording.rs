@@ -112,7 +112,7 @@ fn no_altered_byte_causes_a_panic() {
     let (_turn, mut writer) = record();
     frame(1);
     let file = writer.next_file().unwrap();
-    let altered = (0..file.len()).flat_map(|at| [0, 0x7f, 0xff].map(|byte| (at, byte)));
+    let altered = (0..file.len()).flat_map(|at| [0, 0x7f, 0xfc, 0xfd, 0xff].map(|byte| (at, byte)));
     let refused =
         altered.filter(|&(at, byte)| Summary::of(&[&file[..at], &[byte], &file[at + 1..]].concat()).is_err());
     assert!(refused.count() > 50);
