@@ -75,7 +75,7 @@ impl GpuMaterial {
                 let image = textures.image(uploader, &map.texture);
                 let view = Bound::Texture(image.view.clone());
                 images.push(image);
-                [view, Bound::Sampler(textures.sampler(&uploader.gpu.device, map.sampler))]
+                [view, Bound::Sampler(textures.sampler(&uploader.gpu, map.sampler))]
             }));
         }
         let group = bindings.create(Self::GROUP, &bound);

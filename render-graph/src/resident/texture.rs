@@ -41,7 +41,7 @@ impl Textures {
         self.images.values().filter(|image| image.strong_count() > 0).count()
     }
 
-    pub fn sampler(&mut self, device: &wgpu::Device, sampler: Sampler) -> wgpu::Sampler {
+    pub fn sampler(&mut self, gpu: &crate::Gpu, sampler: Sampler) -> wgpu::Sampler {
         let make = || {
             let filter = |filter| match filter {
                 Filter::Linear => wgpu::FilterMode::Linear,
@@ -53,13 +53,15 @@ impl Textures {
                 Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
             });
             let is_smooth = [sampler.magnify, sampler.minify] == [Filter::Linear; 2];
-            device.create_sampler(&wgpu::SamplerDescriptor {
+            // On a software device, anisotropic filtering can take a minute for one small picture.
+            let is_fast = gpu.adapter.get_info().device_type != wgpu::DeviceType::Cpu;
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u,
                 address_mode_v,
                 mag_filter: filter(sampler.magnify),
                 min_filter: filter(sampler.minify),
                 mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                anisotropy_clamp: if is_smooth { ANISOTROPY } else { 1 },
+                anisotropy_clamp: if is_smooth && is_fast { ANISOTROPY } else { 1 },
                 ..Default::default()
             })
         };

@@ -38,8 +38,8 @@ impl Bar {
     pub(super) fn sprites(&self, place: Vec3) -> [Sprite; 2] {
         let (outer, anchor) = (self.size / 2.0, place + self.offset);
         let inner = outer - outer.y * 0.3;
-        // `max` and `min` turn a value that is no number into 0.
-        let end = inner.x * (self.value.max(0.0).min(1.0) * 2.0 - 1.0);
+        let value = if self.value.is_nan() { 0.0 } else { self.value.clamp(0.0, 1.0) };
+        let end = inner.x * (value * 2.0 - 1.0);
         [(-outer, outer, self.back), (-inner, vec2(end, inner.y), self.fill)]
             .map(|(low, high, color)| quad(anchor, low, high, color, Sprite::PLAIN, self.on_top))
     }

@@ -97,7 +97,9 @@ fn obey(
             "hold jobs" => json!(HOLD_JOBS.swap(message.data()?, Relaxed)),
             "job" => {
                 jobs.spawn(|| {
-                    while HOLD_JOBS.load(Relaxed) {}
+                    while HOLD_JOBS.load(Relaxed) {
+                        std::hint::spin_loop()
+                    }
                     JobEnded
                 });
                 json!(null)
