@@ -6,6 +6,7 @@ import game from "./game.js";
 
 /** More workers than this cost start-up time and memory, and rarely have work. */
 const MOST_THREADS = 16;
+const CAN_SHARE = crossOriginIsolated && typeof SharedArrayBuffer !== "undefined";
 
 /**
  * Takes the flags that the page itself acts on out of `flags`. One that does not fit is an error.
@@ -47,14 +48,15 @@ export function takeSettings(flags) {
  */
 export function chooseVariant(backend, threads) {
   /** @type {Variant[]} */
-  const usable = crossOriginIsolated ? [`${backend}-threads`, backend] : [backend];
+  const usable = CAN_SHARE ? [`${backend}-threads`, backend] : [backend];
   if (threads === 1) usable.reverse();
   return usable.find((variant) => game.kind === "served" || game.variants[variant]);
 }
 
 /** Why a game that wanted threads has none. */
 export function whyOneThread() {
-  if (crossOriginIsolated) return "it was built without a threaded variant for this browser";
+  if (CAN_SHARE) return "it was built without a threaded variant for this browser";
+  if (crossOriginIsolated) return "this browser has no shared memory";
   if (!isSecureContext) return "the page is not cross-origin isolated, which needs HTTPS or localhost";
   return (
     "the page is not cross-origin isolated; serve it with `Cross-Origin-Opener-Policy: same-origin` " +

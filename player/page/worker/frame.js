@@ -91,16 +91,20 @@ class Host {
 
   /** @param {OffscreenCanvas} canvas */
   async attach(canvas) {
+    if (this.#backend === "webgl") {
+      // Firefox throws if a transferred canvas is asked for its context twice, so keep the one that wgpu gets.
+      const own = canvas.getContext.bind(canvas);
+      /** @type {(kind: "webgl2", options?: object) => unknown} */
+      const getContext = (kind, options) => (this.#context = own(kind, options));
+      Object.assign(canvas, { getContext });
+    }
     try {
       await this.player.attach(canvas);
     } catch (text) {
       if (this.#tries !== null && this.#tries < RECOVERY_MS.length) return this.#askForCanvas();
       return post({ type: "failed", text: String(text) });
     }
-    if (this.#backend === "webgl") {
-      this.#context = canvas.getContext("webgl2");
-      canvas.addEventListener("webglcontextlost", () => this.recover());
-    }
+    canvas.addEventListener("webglcontextlost", () => this.recover());
     this.#tries = 0;
     this.driver.start();
     post({ type: "running" });
