@@ -27,7 +27,8 @@ browserTest("a new game plays, follows edits to its assets and source, and shows
   const tab = await open(t, { url: server.url, wait: false, context: { viewport: { width: 240, height: 200 } } });
   const { page } = tab;
   const shows = (text) => page.getByText(text).waitFor({ timeout: BUILD_MS });
-  await shows("0 of 5 gems");
+  await shows(/0 of 5 gems|does not compile/);
+  assert.doesNotMatch(server.output(), /does not compile/);
   assert.equal((await tab.report()).threads, 2);
   await page.keyboard.down("ArrowUp");
   await shows("1 of 5 gems");

@@ -14,7 +14,7 @@ for (const isolated of [true, false]) {
   const answer = async (request, response) => request.method === "POST" && response.end((findings = await text(request)));
   const endings = [];
   const { origin } = await staticServer({ after: (end) => endings.push(end) }, { folders, isolated, answer, spy: false });
-  const browser = spawn(command, [...args, `${origin}/site/visit.html`], { stdio: "ignore" });
+  const browser = spawn(command, [...args, `${origin}/site/visit.html`], { stdio: "inherit" });
   try {
     console.log(await until("the browser's findings", () => findings, 300_000));
   } finally {

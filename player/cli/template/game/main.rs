@@ -76,7 +76,7 @@ fn lay_gems(
         let transform = Transform::from_xyz(place.x, 0.5, place.y);
         commands.spawn((Gem, transform, ModelRenderer::new(level.gem.clone())));
     }
-    level.laid.clone_from(&layout.gems);
+    level.laid = layout.gems.clone();
     score.0 = 0;
 }
 
