@@ -67,6 +67,7 @@ browserTest("the server isolates its page, and serves nothing outside the game's
     assert.equal((await ask(path)).statusCode, 404, path);
   }
   assert.equal((await ask("/", { Host: "elsewhere.test" })).statusCode, 403);
+  assert.equal((await ask("/live?variant=webgl", { "Sec-Fetch-Site": "cross-site" })).statusCode, 403);
   assert.equal((await ask("/", { Host: "phone.test" })).statusCode, 200);
 
   const second = spawnSync(becalm(), ["serve", game, "--port", port], { encoding: "utf8" });

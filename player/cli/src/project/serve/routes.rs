@@ -72,7 +72,11 @@ struct Wanted {
     seen: Option<u64>,
 }
 
-async fn news(State(server): Shared, Query(wanted): Query<Wanted>) -> Response {
+/// Asking starts a build, which no other site may do.
+async fn news(State(server): Shared, headers: HeaderMap, Query(wanted): Query<Wanted>) -> Response {
+    if headers.get("sec-fetch-site").is_some_and(|site| site != "same-origin") {
+        return (StatusCode::FORBIDDEN, "only this server's own page may ask for a build").into_response();
+    }
     let news = server.live.news(wanted.variant, wanted.seen).await;
     ([(CONTENT_TYPE, "application/json")], serde_json::json!(news).to_string()).into_response()
 }
