@@ -8,6 +8,8 @@ import { extname, join } from "node:path";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
 const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
 const SPY = new URL("./spy.js", import.meta.url);
+/** Only the pacing gets the spy's clock. The one that measures work stays real. */
+const PRELUDES = { "frame.js": 'import "./spy.js";', "driver.js": "const performance = self.spy;" };
 
 /**
  * @typedef {object} Hosting
@@ -36,7 +38,8 @@ export async function staticServer(t, { folders, isolated = true, spy = true, an
     const content = file && (await readFile(file).catch(() => null));
     if (!content) return response.writeHead(404).end();
     response.writeHead(200, { "Content-Type": TYPES[extname(path)] ?? "application/octet-stream" });
-    response.end(spy && path.endsWith("/worker/frame.js") ? `import "./spy.js";\n${content}` : content);
+    const prelude = spy && PRELUDES[path.split("/worker/")[1]];
+    response.end(prelude ? `${prelude}\n${content}` : content);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => (server.close(), server.closeAllConnections()));

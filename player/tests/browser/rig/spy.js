@@ -36,7 +36,6 @@ function cancel(handle) {
 }
 
 const nextRefresh = () => (Math.floor(now() / REFRESH_MS + 1e-6) + 1) * REFRESH_MS;
-performance.now = now;
 self.setTimeout = (callback, wait = 0, ...args) => book("timers", now() + Math.max(wait, 0), () => callback(...args));
 self.requestAnimationFrame = (callback) => book("animationFrames", nextRefresh(), callback);
 self.clearTimeout = self.cancelAnimationFrame = cancel;
@@ -82,6 +81,7 @@ function breathe() {
 }
 
 self.spy = {
+  now,
   counts: () => ({ ...counts, seconds: now() / 1000 }),
   wantsFrame: () => [...booked.values()].some(({ kind }) => kind === "animationFrames"),
   /** The maximum of each shared memory that was asked for, in MiB. */
