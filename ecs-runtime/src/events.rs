@@ -16,13 +16,23 @@ struct Events<E> {
     this_frame: u64,
     /// Where the latest fixed step began, if that group reads these.
     last_step: Option<u64>,
-    /// The earliest end of a read in this frame.
+    /// The earliest end that a reader saw in this frame.
     least_read: AtomicU64,
 }
 
 impl<E> Events<E> {
     fn end(&self) -> u64 {
         self.first + self.kept.len() as u64
+    }
+
+    /// The end, for a reader. Any event sent after this in the frame is late for it.
+    #[inline]
+    fn look(&self) -> u64 {
+        let end = self.end();
+        if self.least_read.load(Relaxed) > end {
+            self.least_read.fetch_min(end, Relaxed);
+        }
+        end
     }
 
     fn from(&self, position: u64) -> &[E] {
@@ -135,17 +145,14 @@ impl<'w, E> EventReader<'w, E> {
     /// The events that this system has not read. They all count as read, even if the iterator is dropped.
     #[inline]
     pub fn read(&mut self) -> std::slice::Iter<'w, E> {
-        let (unread, end) = (self.events.from(*self.position), self.events.end());
-        *self.position = end;
-        if self.events.least_read.load(Relaxed) > end {
-            self.events.least_read.fetch_min(end, Relaxed);
-        }
+        let unread = self.events.from(*self.position);
+        *self.position = self.events.look();
         unread.iter()
     }
 
     /// Whether there is nothing to read.
     pub fn is_empty(&self) -> bool {
-        *self.position >= self.events.end()
+        *self.position >= self.events.look()
     }
 }
 

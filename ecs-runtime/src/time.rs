@@ -105,12 +105,21 @@ impl Time {
     /// # Panics
     /// If that is not a finite number. A negative one counts as 0.
     pub fn advance(&mut self, real_seconds: f64) {
+        self.advance_behind(real_seconds, real_seconds);
+    }
+
+    /// As [`Self::advance`], for a game that cannot keep up: only `counted` of those seconds move game time.
+    ///
+    /// # Panics
+    /// If `real_seconds` is not a finite number.
+    pub fn advance_behind(&mut self, real_seconds: f64, counted: f64) {
         assert!(real_seconds.is_finite(), "time cannot advance by {real_seconds} seconds");
         let real_seconds = real_seconds.max(0.0);
+        let counted = counted.max(0.0).min(real_seconds);
         self.real_elapsed += real_seconds;
-        self.elapsed += real_seconds * self.speed();
+        self.elapsed += counted * self.speed();
         self.real_delta = real_seconds.min(LONGEST_DELTA);
-        self.delta = self.real_delta * self.speed();
+        self.delta = counted.min(LONGEST_DELTA) * self.speed();
         self.frame += 1;
         self.by_frame = Requests::default();
     }
@@ -144,12 +153,12 @@ impl Time {
 
     /// Stops game time, from the next frame.
     pub fn pause(&mut self) {
-        self.paused = true;
+        self.set_pace(self.scale, true);
     }
 
     /// Starts game time again.
     pub fn resume(&mut self) {
-        self.paused = false;
+        self.set_pace(self.scale, false);
     }
 
     /// Whether game time is stopped by [`Self::pause`].
@@ -163,12 +172,21 @@ impl Time {
     /// If it is negative or not finite.
     pub fn set_scale(&mut self, scale: f64) {
         assert!(scale.is_finite() && scale >= 0.0, "the time scale must be 0 or more, not {scale}");
-        self.scale = scale;
+        self.set_pace(scale, self.paused);
     }
 
     /// What [`Self::set_scale`] set.
     pub fn scale(&self) -> f64 {
         self.scale
+    }
+
+    /// A new speed books a frame, since only that shows what now moves.
+    fn set_pace(&mut self, scale: f64, paused: bool) {
+        let before = self.speed();
+        (self.scale, self.paused) = (scale, paused);
+        if self.speed() != before {
+            self.by_frame.real.offer(self.real_elapsed);
+        }
     }
 
     fn speed(&self) -> f64 {

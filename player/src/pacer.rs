@@ -105,12 +105,17 @@ impl Pacer {
         self.hidden || (self.quiet >= QUIET_FRAMES && self.outcome.rest != Rest::Never)
     }
 
+    /// The real seconds that a frame at `now` would step.
+    pub fn gap(&self, now: f64) -> f64 {
+        self.last.map_or(0.0, |last| (now - last).max(0.0))
+    }
+
     /// Starts a frame, and returns the real seconds that it steps.
     pub fn begin(&mut self, now: f64) -> f64 {
         self.woken = false;
-        let last = self.last.unwrap_or(now);
+        let (gap, last) = (self.gap(now), self.last.unwrap_or(now));
         self.last = (!self.hidden).then_some(now.max(last));
-        (now - last).max(0.0)
+        gap
     }
 
     /// Ends the frame that [`begin`](Self::begin) started.

@@ -36,4 +36,5 @@ pub mod prelude {
     pub use crate::effects::prelude::*;
     pub use crate::model::prelude::*;
     pub use crate::scene::prelude::*;
+    pub use crate::shader::Shader;
 }

@@ -10,6 +10,7 @@ mod stage;
 mod system;
 
 use anyhow::Result;
+use becalm_profiling::now_ns;
 pub use blueprint::{Blueprint, Setup};
 pub use config::{IntoLabel, IntoSystems, Phase, Systems, non_send};
 pub use explain::SystemCost;
@@ -74,6 +75,7 @@ pub struct Schedule {
     is_behind: bool,
     /// The game time of the frame that was booked to give the fixed systems a step.
     booked_step: Option<f64>,
+    fixed_ns: i64,
 }
 
 impl Schedule {
@@ -86,6 +88,7 @@ impl Schedule {
             times_every_frame: false,
             is_behind: false,
             booked_step: None,
+            fixed_ns: 0,
         }
     }
 
@@ -141,19 +144,30 @@ impl Schedule {
         self.times_every_frame = on;
     }
 
+    /// Whether there is a fixed system that is not passive.
+    pub fn has_fixed_gameplay(&self) -> bool {
+        self.stages[When::Fixed.stage()].systems.iter().any(|system| !system.is_passive)
+    }
+
+    /// For the host: the real seconds that the last frame's fixed steps took, or 0 if all are passive.
+    pub fn fixed_seconds(&self) -> f64 {
+        self.fixed_ns as f64 / 1e9
+    }
+
     fn run_fixed_steps(&mut self, world: &mut World, frame: Frame) -> Result<()> {
         fn time(world: &mut World) -> &mut Time {
             world.resources.get_mut(None).expect("a world keeps its `Time`")
         }
-        let systems = &self.stages[When::Fixed.stage()].systems;
-        if systems.iter().all(|system| system.is_passive) {
-            time(world).skip_steps(u64::from(!systems.is_empty()));
+        let started = self.has_fixed_gameplay().then(now_ns);
+        if started.is_none() {
+            time(world).skip_steps(u64::from(!self.stages[When::Fixed.stage()].systems.is_empty()));
         }
         let mut outcome = Ok(());
         while time(world).next_step() {
             world.begin_event_step();
             outcome = outcome.and(self.run_stage(When::Fixed, world, frame));
         }
+        self.fixed_ns = started.map_or(0, |started| now_ns() - started);
         outcome
     }
 

@@ -63,3 +63,12 @@ fn an_event_for_an_earlier_reader_asks_for_one_more_frame() {
     let mut game = Game::new(app().add_system((send_next, read::<0>)));
     assert_eq!(game.frame().wake().deadline_in, None);
 }
+
+#[test]
+fn so_does_one_for_a_reader_that_only_asks_whether_there_are_any() {
+    let peek = |events: EventReader<A>, mut log: ResMut<Log<bool>>| log.0.push(events.is_empty());
+    let send = send_next.run_if(|time: Res<Time>| time.frame() == 1);
+    let mut game = Game::new(app().init_resource::<Log<bool>>().add_system((peek, send)));
+    assert_eq!([(); 2].map(|()| game.frame().wake().deadline_in), [Some(0.0), None]);
+    assert_eq!(game.take::<bool>(), [true, false]);
+}

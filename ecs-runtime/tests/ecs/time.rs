@@ -133,3 +133,15 @@ fn keep_awake_names_its_system_for_one_frame() {
     let mut game = Game::new(Blueprint::new().add_system(fidget));
     assert_eq!([(); 2].map(|()| game.frame().wake().kept_awake_by), [Some("fidget"), None]);
 }
+
+#[test]
+fn a_new_speed_asks_for_a_frame_and_the_same_speed_for_none() {
+    let mut time = Time::default();
+    for change in [|time: &mut Time| time.set_scale(2.0), Time::pause, Time::resume] {
+        for deadline in [Some(0.0), None] {
+            time.advance(STEP);
+            change(&mut time);
+            assert_eq!(time.wake().deadline_in, deadline);
+        }
+    }
+}

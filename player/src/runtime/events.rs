@@ -17,38 +17,53 @@ enum Urgency {
     None,
 }
 
+/// The urgency of what the player or the page did, and `None` for any other news.
+fn input_urgency(event: &HostEvent) -> Option<Urgency> {
+    match event {
+        HostEvent::Input(_) | HostEvent::Pasted(_) => Some(Urgency::Stir),
+        HostEvent::Hud(reply) if reply.is_input() => Some(Urgency::Stir),
+        HostEvent::Message(_) => Some(Urgency::Wake),
+        _ => None,
+    }
+}
+
 impl Runtime {
     /// Takes in something that happened. Systems see it in the next frame.
     pub fn handle(&mut self, event: HostEvent) {
-        match self.take_in(event) {
+        let urgency = match input_urgency(&event).filter(|_| self.owes_steps) {
+            Some(urgency) => {
+                self.held.push(event);
+                urgency
+            }
+            None => self.take_in(event),
+        };
+        match urgency {
             Urgency::Stir => self.pacer.stir(),
             Urgency::Wake => self.pacer.wake(),
             Urgency::None => {}
         }
     }
 
+    /// Lets systems see the input that was held back.
+    pub(super) fn release_input(&mut self) {
+        for event in std::mem::take(&mut self.held) {
+            self.take_in(event);
+        }
+    }
+
     fn take_in(&mut self, event: HostEvent) -> Urgency {
+        let urgency = input_urgency(&event).unwrap_or(Urgency::Wake);
         let world = &mut self.world;
         match event {
-            HostEvent::Input(input) => {
-                world.send(input);
-                return Urgency::Stir;
-            }
-            HostEvent::Pasted(text) => {
-                world.send(Pasted(text));
-                return Urgency::Stir;
-            }
+            HostEvent::Input(input) => world.send(input),
+            HostEvent::Pasted(text) => world.send(Pasted(text)),
             HostEvent::Resized { size, pixel_ratio } => {
                 let canvas = world.resource_mut::<Canvas>();
                 (canvas.size, canvas.pixel_ratio) = (size.into(), pixel_ratio);
                 self.is_exposed = true;
                 return Urgency::Stir;
             }
-            HostEvent::Hud(reply) => {
-                let urgency = if reply.is_input() { Urgency::Stir } else { Urgency::Wake };
-                hud::receive(world, reply);
-                return urgency;
-            }
+            HostEvent::Hud(reply) => hud::receive(world, reply),
             HostEvent::Hidden => return self.set_hidden(true),
             HostEvent::Shown => return self.set_hidden(false),
             HostEvent::Exposed => {
@@ -71,11 +86,12 @@ impl Runtime {
             HostEvent::Save(reply) => save::receive(world, reply),
             HostEvent::Http(reply) => http::receive(world, reply),
         }
-        Urgency::Wake
+        urgency
     }
 
     fn set_hidden(&mut self, hidden: bool) -> Urgency {
         if hidden != self.pacer.is_hidden() {
+            self.release_input();
             self.pacer.set_hidden(hidden);
             self.world.resource_mut::<Platform>().hidden = hidden;
             if hidden {

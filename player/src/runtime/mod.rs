@@ -9,6 +9,7 @@
 mod audit;
 mod events;
 mod graphics;
+mod lag;
 mod meter;
 mod recording;
 mod samples;
@@ -26,15 +27,19 @@ pub use self::audit::AuditError;
 use self::graphics::Graphics;
 pub(crate) use self::graphics::NodeMaker;
 pub use self::graphics::Overlay;
+use self::lag::Lag;
 use self::meter::Meter;
 use self::recording::Recording;
-use crate::host::{Host, HostCommand, Outbox, Waker};
+use crate::host::{Host, HostCommand, HostEvent, Outbox, Waker};
 use crate::pacer::{Next, Outcome, Pacer, Rest};
 use crate::readout::Readout;
 use crate::{App, Options, Random, Report, audio, http, hud, save};
 
 /// Seconds between looks at an audit whose pictures a browser has not yet handed back.
 const AUDIT_POLL: f64 = 0.02;
+
+/// Seconds before its frame that input which ends a rest counts from, as it would at the display's rate.
+const INPUT_LEAD: f64 = 1.0 / 60.0;
 
 /// A resting game uses its pool once so many frames in a row have each taken so long.
 const HEAVY_FRAMES: u32 = 4;
@@ -49,6 +54,11 @@ pub struct Runtime {
     nodes: Vec<NodeMaker>,
     graphics: Option<Graphics>,
     pacer: Pacer,
+    lag: Lag,
+    /// Whether the last frame left the game resting, with fixed steps to catch up on.
+    owes_steps: bool,
+    /// Input that waits for those steps, which come before it.
+    held: Vec<HostEvent>,
     meter: Meter,
     recording: Recording,
     commands: Vec<HostCommand>,
@@ -82,6 +92,9 @@ impl Runtime {
             nodes: app.nodes,
             graphics: None,
             pacer: Pacer::default(),
+            lag: Lag::default(),
+            owes_steps: false,
+            held: Vec::new(),
             meter: Meter::default(),
             recording: Recording::default(),
             commands: Vec::new(),
@@ -139,6 +152,10 @@ impl Runtime {
         {
             scope!(FRAME_SCOPE);
             let was_resting = self.pacer.is_resting();
+            if !self.held.is_empty() && self.pacer.gap(now) > INPUT_LEAD {
+                self.simulate(now - INPUT_LEAD)?;
+            }
+            self.release_input();
             self.simulate(now)?;
             while again(&self.world) {
                 self.simulate(now)?;
@@ -146,6 +163,7 @@ impl Runtime {
             let (drew, is_preparing) = self.draw()?;
             self.meter.count_frame(now, drew, was_resting);
             self.pacer.end(self.outcome(now, drew || is_preparing));
+            self.owes_steps = self.pacer.is_resting() && self.schedule.has_fixed_gameplay();
         }
         self.meter.add_frame_time(now_ns() - started);
         if let Some(graphics) = &mut self.graphics {
@@ -200,7 +218,9 @@ impl Runtime {
             let report = self.report();
             self.world.resource_mut::<Readout>().update(report, now);
         }
-        self.world.resource_mut::<Time>().advance(self.pacer.begin(now));
+        let gap = self.pacer.begin(now);
+        let counted = self.lag.counted(gap);
+        self.world.resource_mut::<Time>().advance_behind(gap, counted);
         self.schedule.time_every_frame(is_timed);
 
         let started = now_ns();
@@ -209,6 +229,10 @@ impl Runtime {
         let alone = Threads::single();
         self.schedule.run(&mut self.world, if is_alone { &alone } else { &self.threads })?;
         let ns = now_ns() - started;
+        // A headless clock does not move while systems run.
+        if !is_headless {
+            self.lag.note(counted, self.schedule.fixed_seconds());
+        }
         self.heavy_frames = if ns > HEAVY_NS { self.heavy_frames.saturating_add(1) } else { 0 };
         self.meter.add_schedule_time(ns, is_timed.then_some(&self.schedule));
 
@@ -228,8 +252,11 @@ impl Runtime {
             return Ok((false, false));
         }
         let (frame, options) = (self.world.resource::<Frame>(), self.world.resource::<Options>());
-        let mut is_new = self.drawn.replace(frame.version) != Some(frame.version);
-        let Some(graphics) = &mut self.graphics else { return Ok((is_new, false)) };
+        let mut is_new = self.drawn != Some(frame.version);
+        let Some(graphics) = &mut self.graphics else {
+            self.drawn = Some(frame.version);
+            return Ok((is_new, false));
+        };
 
         let started = now_ns();
         let mut is_preparing = graphics.renderer.prepare(frame);
@@ -237,7 +264,12 @@ impl Runtime {
             is_preparing = graphics.renderer.prepare(frame);
         }
         is_new |= graphics.renderer.needs_redraw();
+        // The last picture stays while pipelines are built one a tick, unless every frame must have its own.
+        if is_new && is_preparing && !options.always_draw && options.frames.is_none() {
+            is_new = graphics.renderer.is_ready_for(frame);
+        }
         if is_new {
+            self.drawn = Some(frame.version);
             graphics.renderer.set_timing(options.is_measured() || options.is_recorded());
             let stats = graphics.renderer.render(frame);
             self.meter.add_picture(stats, now_ns() - started);

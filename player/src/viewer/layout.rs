@@ -55,7 +55,7 @@ impl Layout {
     /// As near as shows every copy on a canvas of `size`.
     pub fn orbit(&self, camera: Camera, size: Vec2) -> OrbitCamera {
         let [min, max] = self.crowd_box();
-        let (yaw, pitch) = if self.columns > 3 { (0.0, 0.55) } else { (0.3, 0.35) };
+        let (yaw, pitch) = if self.columns > 1 { (0.0, 0.55) } else { (0.3, 0.35) };
         let orbit = OrbitCamera::new(min.midpoint(max), 1.0).with_angles(yaw, pitch);
         let rotation = orbit.transform().rotation;
         let slope = Viewpoint::new(camera, Affine3A::IDENTITY, size).half_extent(1.0) * 0.92;

@@ -10,7 +10,6 @@ use becalm::render::graph::{Attachments, Declaration, Recorder};
 use becalm::render::{GpuError, Node, Resident, passes};
 use becalm::systems::asset::MorphDelta;
 use becalm::systems::frame::Frame;
-use becalm::systems::shader::Shader;
 
 /// Above the picture, where the sun throws a shadow into it.
 pub const OVERHEAD: Vec3 = Vec3::new(1.0, 9.0, 1.0);

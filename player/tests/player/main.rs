@@ -3,6 +3,7 @@
 mod audit;
 mod host;
 mod input;
+mod live;
 mod options;
 mod orbit;
 mod pacer;

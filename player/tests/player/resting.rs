@@ -102,6 +102,60 @@ fn a_fight_off_screen_ends_the_same_however_the_game_rests() {
 }
 
 #[test]
+fn input_that_ends_a_rest_reaches_only_the_steps_after_it() {
+    fn walk(input: Res<Input>, mut steps: ResMut<u32>) {
+        *steps += u32::from(input.held(Key::W));
+    }
+    for rest in [Rest::Never, Rest::Ticks, Rest::Deadlines] {
+        let mut app = cube();
+        let is_held = |input: Res<Input>| input.held(Key::W);
+        app.insert_resource(rest).insert_resource(0_u32).add_fixed_system(walk.run_if(is_held));
+        let mut game = Harness::without_gpu(&mut app).unwrap();
+        game.run_for(20.09).unwrap();
+        game.resize([32.0, 32.0], 1.0).key_down(Key::W).steps(3).unwrap();
+        assert_eq!(*game.resource::<u32>(), 3, "{rest:?}");
+    }
+}
+
+#[test]
+fn a_click_or_a_message_that_ends_a_sleep_reaches_one_step() {
+    fn start(mut hud: ResMut<Hud>, messages: EventReader<Message>, mut is_on: ResMut<bool>) {
+        hud.panel("Menu").show(|ui| *is_on |= ui.button("Go").clicked());
+        *is_on |= !messages.is_empty();
+    }
+    let count = |mut steps: ResMut<u32>| *steps += 1;
+    for is_click in [true, false] {
+        let mut app = cube();
+        app.insert_resource(Rest::Deadlines).insert_resource(0_u32).insert_resource(false);
+        app.add_system(start.in_phase(Phase::Input));
+        let mut game = resting(app.add_fixed_system(count.run_if(|is_on: Res<bool>| *is_on)));
+        game.run_for(20.005).unwrap();
+        if is_click { game.click("Go") } else { game.message("go", &1) }.unwrap().step().unwrap();
+        assert_eq!(*game.resource::<u32>(), 1);
+    }
+}
+
+#[test]
+fn a_key_pressed_at_rest_is_let_go_when_the_game_hides() {
+    let mut game = resting(cube().add_fixed_system(|| ()));
+    game.key_down(Key::W).send(HostEvent::Hidden).run_for(1.0).unwrap();
+    assert!(!game.resource::<Input>().held(Key::W));
+}
+
+#[test]
+fn a_sleeping_game_moves_again_when_a_timer_resumes_it() {
+    let mut timer = Timer::once(2.0).in_real_time();
+    let resume = move |mut time: ResMut<Time>| {
+        if timer.tick(&time) {
+            time.resume();
+        }
+    };
+    let mut app = cube();
+    app.insert_resource(Rest::Deadlines).add_startup_system(|mut time: ResMut<Time>| time.pause());
+    assert!(resting(app.add_system((spin, resume))).run_for(3.0).unwrap().drawn > 60);
+}
+
+#[test]
 fn a_paused_game_draws_nothing_while_real_time_goes_on() {
     let mut game = Harness::without_gpu(cube().add_system(spin)).unwrap();
     game.steps(7).unwrap().world_mut().resource_mut::<Time>().pause();

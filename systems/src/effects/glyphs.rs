@@ -19,7 +19,7 @@ const CAPACITY: usize = COLUMNS * 2048 / CELL;
 type Key = (Option<AssetId>, char);
 
 /// The letters that labels have asked for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Glyphs {
     /// Each letter's cell and advance. Nothing depends on the map's order.
     cells: HashMap<Key, (usize, f32)>,

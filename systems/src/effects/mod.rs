@@ -16,6 +16,7 @@ pub use gizmos::gizmo_lines;
 pub use particles::emit_particles;
 pub use prelude::*;
 pub use sprites::sprites;
+pub(crate) use sprites::sprites_from_scratch;
 pub use tween::{Lerp, tweens};
 
 use crate::picture::{dirty_aggregation, track_instances, visibility};
@@ -36,6 +37,7 @@ const UNSEEN_STEP: f64 = 0.1;
 /// Adds [`tweens`] at the start of the picture phase, and the rest before dirty aggregation.
 pub fn plugin(app: &mut impl Setup) {
     app.init_resource::<Gizmos>()
+        .init_resource::<sprites::Gathering>()
         .init_resource::<tween::Playing>()
         .add_system(
             tweens

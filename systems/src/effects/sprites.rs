@@ -1,5 +1,6 @@
 //! Gathers particles and billboards into the overlay's sprites.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use becalm_ecs::Component;
@@ -10,107 +11,132 @@ use super::glyphs::Glyphs;
 use super::{Bar, Billboard, Label, Particles};
 use crate::asset::{Assets, Texture};
 use crate::frame::{Sprite, SpriteBatch, Sprites};
-use crate::picture::{Overlay, WorldTransforms};
+use crate::picture::{Maker, Overlay, Run, WorldTransforms, world_transform};
 use crate::scene::Viewpoint;
 
 /// The texture coordinates of a sprite's left, bottom, right and top.
 pub(super) const WHOLE_TEXTURE: [f32; 4] = [0.0, 1.0, 1.0, 0.0];
 
-/// The active entities with a `T` that makes sprites, all of them, and those that were edited.
-type Makers<'w, T> =
-    (Query<'w, (Entity, &'static T), Without<Inactive>>, Query<'w, &'static T>, Touched<'w, T>);
+/// The active entities with a `T` that makes sprites.
+type Shown<'w, T> = Query<'w, (Entity, &'static T), Without<Inactive>>;
+type AllShown<'w> = (Shown<'w, Particles>, Shown<'w, Billboard>, Shown<'w, Bar>, Shown<'w, Label>);
 
-/// One that was edited, moved, or switched on or off.
-fn changed<T: Component>(
-    (_, all, touched): &Makers<T>,
+/// Every `T`, active or not, and those that were edited.
+type Makers<'w, T> = (Query<'w, &'static T>, Touched<'w, T>);
+
+/// Whether one was edited, moved, or switched on or off.
+fn has_changed<T: Component>(
+    (all, touched): &Makers<T>,
     places: &WorldTransforms,
     switched: &Touched<Inactive>,
-) -> Option<Entity> {
-    let others = places.moved().iter().copied().chain(switched.iter());
-    touched
-        .iter()
-        .next()
-        .or_else(|| others.take_while(|_| !all.is_empty()).find(|&entity| all.contains(entity)))
+) -> bool {
+    let mut others = places.moved().iter().copied().chain(switched.iter());
+    !touched.is_empty() || (!all.is_empty() && others.any(|entity| all.contains(entity)))
 }
 
-/// What [`sprites`] keeps between frames.
+/// The resource that [`sprites`] keeps between frames.
 #[derive(Default)]
 pub struct Gathering {
     glyphs: Glyphs,
-    /// Distance ahead of the camera, entity and kind, to draw from back to front.
-    order: Vec<(f32, Entity, Kind)>,
+    /// Distance ahead of the camera, entity and component, to draw from back to front.
+    order: Vec<(f32, Entity, Maker)>,
     view: Option<(Vec3, u64)>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
-    Particles,
-    Billboard,
-    Bar,
-    Label,
 }
 
 /// The system that turns [`Particles`], [`Bar`]s, [`Billboard`]s and [`Label`]s into sprites, when one changed.
 pub fn sprites(
+    shown: AllShown,
     (particles, billboards, bars, labels): (Makers<Particles>, Makers<Billboard>, Makers<Bar>, Makers<Label>),
     switched: Touched<Inactive>,
     (time, places, viewpoint, assets): (Res<Time>, Res<WorldTransforms>, Res<Viewpoint>, Res<Assets>),
     mut overlay: ResMut<Overlay>,
-    mut kept: Local<Gathering>,
+    mut kept: ResMut<Gathering>,
 ) {
-    let source = None
-        .or_else(|| Some((changed(&particles, &places, &switched)?, "Particles")))
-        .or_else(|| Some((changed(&billboards, &places, &switched)?, "Billboard")))
-        .or_else(|| Some((changed(&bars, &places, &switched)?, "Bar")))
-        .or_else(|| Some((changed(&labels, &places, &switched)?, "Label")));
-    let uses_sprites = particles.1.len() + billboards.1.len() + bars.1.len() + labels.1.len() > 0;
+    let is_edited = has_changed(&particles, &places, &switched)
+        || has_changed(&billboards, &places, &switched)
+        || has_changed(&bars, &places, &switched)
+        || has_changed(&labels, &places, &switched);
+    let uses_sprites = particles.0.len() + billboards.0.len() + bars.0.len() + labels.0.len() > 0;
     let view = Some((viewpoint.forward(), assets.version()));
-    if source.is_none() && (!uses_sprites || view == kept.view) {
-        return;
+    if is_edited || (uses_sprites && view != kept.view) {
+        kept.view = view;
+        kept.gather(&shown, |entity| places.position(entity), &viewpoint, &time, &assets, &mut overlay);
+        overlay.uses_sprites = uses_sprites;
     }
-    let (particles, billboards, bars, labels) = (particles.0, billboards.0, bars.0, labels.0);
-    let Gathering { glyphs, order, view: last_view } = &mut *kept;
-    *last_view = view;
-    glyphs.prepare(|| labels.iter().map(|(_, label)| label), &assets);
+}
 
-    let entry =
-        |entity, offset, kind| (viewpoint.forward().dot(places.position(entity) + offset), entity, kind);
-    order.clear();
-    order.extend(particles.iter().map(|(entity, _)| entry(entity, Vec3::ZERO, Kind::Particles)));
-    order.extend(billboards.iter().map(|(entity, it)| entry(entity, it.offset, Kind::Billboard)));
-    order.extend(bars.iter().map(|(entity, it)| entry(entity, it.offset, Kind::Bar)));
-    order.extend(labels.iter().map(|(entity, it)| entry(entity, it.offset, Kind::Label)));
-    order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then((a.1, a.2).cmp(&(b.1, b.2))));
+/// Every sprite, straight from the components. Letters keep their cells in the running atlas, so that they are
+/// filtered alike.
+pub(crate) fn sprites_from_scratch(world: &mut World, viewpoint: &Viewpoint) -> Sprites {
+    let places: BTreeMap<_, Vec3> = world
+        .iter::<(Entity, (Option<&Particles>, Option<&Billboard>, Option<&Bar>, Option<&Label>))>()
+        .filter(|(_, makers)| !matches!(makers, (None, None, None, None)))
+        .map(|(entity, _)| (entity, world_transform(world, entity).translation.into()))
+        .collect();
+    let glyphs = world.resource::<Gathering>().glyphs.clone();
+    let (mut gathering, mut overlay) = (Gathering { glyphs, ..Gathering::default() }, Overlay::default());
+    let gathered = world.run(|shown: AllShown, time: Res<Time>, assets: Res<Assets>| {
+        gathering.gather(&shown, |entity| places[&entity], viewpoint, &time, &assets, &mut overlay);
+    });
+    gathered.expect("picture::plugin adds the resources");
+    overlay.sprites
+}
 
-    let out = &mut overlay.sprites;
-    out.quads.clear();
-    out.batches.clear();
-    for &(_, entity, kind) in &*order {
-        let place = places.position(entity);
-        // `None` for one whose texture is still loading.
-        let mut gather = || {
-            match kind {
-                Kind::Particles => {
-                    let it = particles.find(entity)?.1;
-                    let texture =
-                        it.texture.as_ref().map_or(Some(None), |texture| assets.get(texture).map(Some))?;
-                    append(out, texture, it.sprites(time.elapsed()));
+impl Gathering {
+    fn gather(
+        &mut self,
+        (particles, billboards, bars, labels): &AllShown,
+        position: impl Fn(Entity) -> Vec3,
+        viewpoint: &Viewpoint,
+        time: &Time,
+        assets: &Assets,
+        overlay: &mut Overlay,
+    ) {
+        let Self { glyphs, order, .. } = self;
+        glyphs.prepare(|| labels.iter().map(|(_, label)| label), assets);
+
+        let entry =
+            |entity, offset, maker| (viewpoint.forward().dot(position(entity) + offset), entity, maker);
+        order.clear();
+        order.extend(particles.iter().map(|(entity, _)| entry(entity, Vec3::ZERO, Maker::Particles)));
+        order.extend(billboards.iter().map(|(entity, it)| entry(entity, it.offset, Maker::Billboard)));
+        order.extend(bars.iter().map(|(entity, it)| entry(entity, it.offset, Maker::Bar)));
+        order.extend(labels.iter().map(|(entity, it)| entry(entity, it.offset, Maker::Label)));
+        order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then((a.1, a.2).cmp(&(b.1, b.2))));
+
+        let Overlay { sprites: out, runs, .. } = overlay;
+        out.quads.clear();
+        out.batches.clear();
+        runs.clear();
+        for &(_, entity, maker) in &*order {
+            let (place, start) = (position(entity), out.quads.len());
+            // `None` for one whose texture is still loading.
+            let mut gather = || {
+                match maker {
+                    Maker::Particles => {
+                        let it = particles.find(entity)?.1;
+                        let texture = it
+                            .texture
+                            .as_ref()
+                            .map_or(Some(None), |texture| assets.get(texture).map(Some))?;
+                        append(out, texture, it.sprites(time.elapsed()));
+                    }
+                    Maker::Billboard => {
+                        let it = billboards.find(entity)?.1;
+                        append(out, Some(assets.get(&it.texture)?), [it.sprite(place)]);
+                    }
+                    Maker::Bar => append(out, None, bars.find(entity)?.1.sprites(place)),
+                    Maker::Label => {
+                        append(out, Some(glyphs.texture()?), glyphs.sprites(labels.find(entity)?.1, place));
+                    }
                 }
-                Kind::Billboard => {
-                    let it = billboards.find(entity)?.1;
-                    append(out, Some(assets.get(&it.texture)?), [it.sprite(place)]);
-                }
-                Kind::Bar => append(out, None, bars.find(entity)?.1.sprites(place)),
-                Kind::Label => {
-                    append(out, Some(glyphs.texture()?), glyphs.sprites(labels.find(entity)?.1, place))
-                }
-            }
-            Some(())
-        };
-        gather();
+                Some(())
+            };
+            gather();
+            let batch = out.batches.len().saturating_sub(1);
+            runs.push(Run { owner: (entity, maker), quads: start..out.quads.len(), batch });
+        }
     }
-    overlay.uses_sprites = uses_sprites;
-    overlay.source = source;
 }
 
 /// Sprites without a texture ignore their batch's, so they join whichever is beside them.

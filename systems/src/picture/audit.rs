@@ -15,13 +15,15 @@ use super::volume::Volume;
 use super::{Instances, Overlay, globals, library, world_transform};
 use crate::animation::pose_from_scratch;
 use crate::asset::Assets;
+use crate::effects::sprites_from_scratch;
 use crate::frame::{Frame, Post, Sky, Table, Versioned, View};
 use crate::scene::{Camera, Globals, ModelRenderer, NodeSlots, PointLight, SpotLight, Sun};
 
 /// Builds a frame straight from the world's components, with no touch log, no culling and no held rows.
 ///
 /// Call it after the schedule has run. Its pixels must equal those of the [`Frame`] resource. All that it takes from
-/// the running engine is each instance's bounds, so as to choose the same levels of detail. Its versions mean nothing.
+/// the running engine is each instance's bounds, so as to choose the same levels of detail, the letters' atlas, and
+/// this frame's gizmo lines. Its versions mean nothing.
 pub fn audit_frame(world: &mut World) -> Frame {
     let places: BTreeMap<_, _> = world
         .iter::<(Entity, (Option<&Camera>, Option<&Sun>, Option<&PointLight>, Option<&SpotLight>))>()
@@ -55,9 +57,9 @@ pub fn audit_frame(world: &mut World) -> Frame {
     frame.sky = Versioned::new(world.resource::<Sky>().clone(), version);
     frame.post = Versioned::new(*world.resource::<Post>(), version);
 
+    frame.sprites = Versioned::new(sprites_from_scratch(world, &stage.viewpoint), version);
     let overlay = world.resource::<Overlay>();
     frame.library.edit(version).sprites = overlay.uses_sprites;
-    frame.sprites = Versioned::new(overlay.sprites.clone(), version);
     frame.lines = Versioned::new(overlay.lines.clone(), version);
     for (name, bytes) in &world.resource::<NodeSlots>().0 {
         frame.slots.insert(name.clone(), Versioned::new(bytes.clone(), version));

@@ -6,9 +6,11 @@ use super::WorldTransforms;
 use super::awake::{Awake, Subject};
 use super::changes::Reason;
 use super::lights::Lamp;
+use super::overlay::Maker;
 use super::stage::Stage;
 use crate::animation::{Animator, AttachedTo, Morphs, Pieces};
 use crate::asset::Assets;
+use crate::effects::{Bar, Billboard, Gizmos, Label, Particles};
 use crate::frame::{Frame, Post, Sky};
 use crate::scene::{
     Camera, Canvas, Environment, Globals, ModelRenderer, NodeSlots, PointLight, Quality, Redraw, SpotLight,
@@ -41,13 +43,15 @@ pub(super) enum Part {
     Globals,
     NodeSlots,
     Redraw,
-    /// What makes sprites or lines.
-    Overlay(&'static str),
+    Maker(Maker),
+    /// Their order or their textures.
+    Sprites,
+    Gizmos,
 }
 
 impl Part {
     pub fn name(self) -> String {
-        if let Self::Overlay(name) = self { name.into() } else { format!("{self:?}") }
+        if let Self::Maker(maker) = self { format!("{maker:?}") } else { format!("{self:?}") }
     }
 }
 
@@ -102,6 +106,21 @@ impl Findings {
         }
     }
 
+    /// Blames the first few of those whose sprites differ, or what moved them.
+    pub(super) fn sprites(
+        &mut self,
+        owners: impl Iterator<Item = (Entity, Maker)>,
+        worlds: &WorldTransforms,
+    ) {
+        for (entity, maker) in owners.take(4) {
+            if worlds.has_moved(entity) {
+                self.entity(worlds.mover(entity), Part::Transform);
+            } else {
+                self.entity(entity, Part::Maker(maker));
+            }
+        }
+    }
+
     /// Finds what sets two stages apart. The camera's and the quality's settings count only if `views_differ`.
     pub(super) fn stage(&mut self, old: &Stage, new: &Stage, worlds: &WorldTransforms, views_differ: bool) {
         let mut blame = |entity: Option<Entity>, part| match entity {
@@ -149,6 +168,8 @@ system_param! {
         poses: (Touched<'w, Animator>, Touched<'w, Pieces>, Touched<'w, Morphs>, Touched<'w, AttachedTo>),
         riders: Query<'w, &'static AttachedTo>,
         props: (Touched<'w, Camera>, Touched<'w, Sun>, Touched<'w, PointLight>, Touched<'w, SpotLight>),
+        makers: (Touched<'w, Particles>, Touched<'w, Billboard>, Touched<'w, Bar>, Touched<'w, Label>),
+        gizmos: Res<'w, Gizmos>,
         sizes: (Res<'w, Canvas>, Res<'w, Quality>),
         looks: (Res<'w, Assets>, Res<'w, Environment>, Res<'w, Sky>, Res<'w, Post>),
         shading: (Res<'w, Globals>, Res<'w, NodeSlots>, Res<'w, Redraw>),
@@ -167,7 +188,9 @@ impl Witnesses<'_> {
             }
             Part::Animator if pieces.contains(entity) => Part::Pieces,
             Part::Animator if morphs.contains(entity) => Part::Morphs,
-            Part::Camera | Part::Sun | Part::PointLight | Part::SpotLight if toggled.contains(entity) => {
+            Part::Camera | Part::Sun | Part::PointLight | Part::SpotLight | Part::Maker(_)
+                if toggled.contains(entity) =>
+            {
                 Part::Active
             }
             _ => part,
@@ -179,6 +202,7 @@ impl Witnesses<'_> {
         let (transforms, parents, toggled) = &self.places;
         let (animators, pieces, morphs, attached) = &self.poses;
         let (cameras, suns, points, spots) = &self.props;
+        let (particles, billboards, bars, labels) = &self.makers;
         let (canvas, quality) = &self.sizes;
         let (assets, environment, sky, post) = &self.looks;
         let (globals, slots, redraw) = &self.shading;
@@ -195,6 +219,12 @@ impl Witnesses<'_> {
             (Part::Sun, Some(entity)) => tell(&mut suns.by(entity)),
             (Part::PointLight, Some(entity)) => tell(&mut points.by(entity)),
             (Part::SpotLight, Some(entity)) => tell(&mut spots.by(entity)),
+            (Part::Maker(Maker::Particles), Some(entity)) => tell(&mut particles.by(entity)),
+            (Part::Maker(Maker::Billboard), Some(entity)) => tell(&mut billboards.by(entity)),
+            (Part::Maker(Maker::Bar), Some(entity)) => tell(&mut bars.by(entity)),
+            (Part::Maker(Maker::Label), Some(entity)) => tell(&mut labels.by(entity)),
+            // The engine's own system only empties it.
+            (Part::Gizmos, _) => tell(&mut self.gizmos.touched_by().filter(|name| *name != "gizmo_lines")),
             (Part::Model | Part::Material, _) => tell(&mut assets.touched_by()),
             (Part::Canvas, _) => tell(&mut canvas.touched_by()),
             (Part::Quality, _) => tell(&mut quality.touched_by()),

@@ -7,10 +7,11 @@ use super::blame::{Findings, Part};
 use super::draw_list::Lister;
 use super::globals::{Reader, Readers};
 use super::library::Librarian;
+use super::overlay::Seen;
 use super::sets::{CAMERA, FIRST_CASCADE, FIRST_SPOT, VIEWS, ViewSet};
 use super::{Instances, Overlay, Views, WorldTransforms};
 use crate::asset::Assets;
-use crate::frame::{Frame, LineVertex, Post, Sky, Sprites, View};
+use crate::frame::{Frame, LineVertex, Post, Sky, View};
 use crate::scene::{Globals, NodeSlots, Redraw};
 
 /// What [`dirty_aggregation`] keeps between frames.
@@ -19,7 +20,7 @@ pub struct Aggregator {
     librarian: Librarian,
     lister: Lister,
     readers: Readers,
-    sprites: Sprites,
+    seen: Seen,
     lines: Vec<LineVertex>,
     requests: u64,
 }
@@ -77,7 +78,7 @@ pub fn dirty_aggregation(
         }
     });
     if overlay.is_touched() || views.altered.has(CAMERA) {
-        aggregator.copy_overlay(frame, &overlay, views, findings, next);
+        aggregator.copy_overlay(frame, &overlay, views, &worlds, findings, next);
     }
     if slots.is_touched() {
         copy_slots(frame, &slots, findings, next);
@@ -188,18 +189,22 @@ impl Aggregator {
         frame: &mut Frame,
         overlay: &Overlay,
         views: &Views,
+        worlds: &WorldTransforms,
         findings: &mut Findings,
         next: u64,
     ) {
         let Some(camera) = &views.stage.lookouts[CAMERA] else { return };
-        overlay.cull_sprites(&camera.volume, &mut self.sprites);
-        if frame.sprites.set(&self.sprites, next) {
-            let (entity, component) = overlay.source.unzip();
-            findings.add(Subject { entity, ..Part::Overlay(component.unwrap_or("sprites")).into() });
+        overlay.cull_sprites(&camera.volume, &mut self.seen);
+        // One that the camera swept past is not to blame.
+        let is_turning = views.altered.has(CAMERA);
+        let differing = self.seen.differing(&frame.sprites).filter(|&(_, stayed)| stayed || !is_turning);
+        findings.sprites(differing.map(|(owner, _)| owner), worlds);
+        if frame.sprites.set(&self.seen.sprites, next) && findings.is_empty() {
+            findings.part(Part::Sprites);
         }
         overlay.cull_lines(&camera.volume, &mut self.lines);
         if frame.lines.set(&self.lines, next) {
-            findings.part(Part::Overlay("Gizmos"));
+            findings.part(Part::Gizmos);
         }
     }
 }

@@ -47,6 +47,7 @@ use becalm_ecs::prelude::*;
 pub use dirty_aggregation::dirty_aggregation;
 pub use instances::{Instances, Slot};
 pub use overlay::Overlay;
+pub(crate) use overlay::{Maker, Run};
 pub use piece_upload::piece_upload;
 pub use track_instances::track_instances;
 pub(crate) use transforms::local_matrix;

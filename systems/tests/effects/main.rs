@@ -13,7 +13,13 @@ struct Game {
 
 impl Game {
     fn new() -> Self {
-        let (world, schedule) = Blueprint::new().add_plugin(becalm_systems::picture::plugin).build().unwrap();
+        Self::with(|_| ())
+    }
+
+    fn with(plugin: impl FnOnce(&mut Blueprint)) -> Self {
+        let mut app = Blueprint::new();
+        let (world, schedule) =
+            app.add_plugin(becalm_systems::picture::plugin).add_plugin(plugin).build().unwrap();
         let mut game = Self { world, schedule };
         game.step(0.0);
         game

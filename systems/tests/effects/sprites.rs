@@ -1,4 +1,5 @@
 use becalm_ecs::prelude::*;
+use becalm_systems::picture::{Awake, audit_frame};
 use becalm_systems::prelude::*;
 
 use crate::Game;
@@ -96,4 +97,50 @@ fn gizmos_last_one_frame_and_the_same_lines_are_no_change() {
         (game.step(0.1), game.frame().lines.len())
     });
     assert_eq!(draws, [(true, 24), (false, 24), (true, 0), (false, 0)]);
+}
+
+#[test]
+fn the_audit_gathers_sprites_from_the_components() {
+    let mut game = Game::new();
+    let orc = game.world.spawn((Transform::IDENTITY, Bar::above(1.0), Label::above(1.3, "Orc")));
+    game.step(0.1);
+    game.world.get_mut::<Label>(orc).unwrap().text = "Elf".into();
+    game.step(0.1);
+    assert!(*audit_frame(&mut game.world).sprites == *game.frame().sprites);
+
+    game.world.get_mut::<Bar>(orc).unwrap().value = 0.5;
+    game.world.get_mut::<Transform>(orc).unwrap().translation.x = 2.0;
+    let fill = audit_frame(&mut game.world).sprites.quads[1];
+    assert_eq!((fill.position, fill.rect[2]), ([2.0, 1.0, 0.0], 0.0));
+}
+
+fn causes(game: &mut Game) -> Vec<String> {
+    assert!(game.step(0.1));
+    game.world.resource::<Awake>().last().iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn only_the_sprites_that_are_seen_to_change_are_blamed() {
+    fn bleed(mut bars: Query<&mut Bar>) {
+        bars.iter_mut().for_each(|bar| bar.value *= 0.9);
+    }
+    let mut game = Game::with(|app| _ = app.add_system(bleed));
+    game.world.spawn((Transform::from_xyz(0.0, 0.0, 100.0), Particles::stream(100.0), Bar::above(1.0)));
+    let sign = game.world.spawn((Name::new("Sign"), Transform::IDENTITY, Label::above(0.0, "Inn")));
+    let orc = game.world.spawn((Name::new("Orc"), Transform::IDENTITY, Bar::above(1.0)));
+    game.step(0.1);
+    assert_eq!(causes(&mut game), ["Bar of Orc, touched by bleed"]);
+
+    game.world.despawn(orc).unwrap();
+    game.step(0.1);
+    game.world.get_mut::<Transform>(sign).unwrap().translation.x = 0.5;
+    assert!(matches!(&causes(&mut game)[..], [cause] if cause.starts_with("Transform of Sign")));
+}
+
+#[test]
+fn the_system_that_draws_changing_gizmos_is_named() {
+    fn sweep(time: Res<Time>, mut gizmos: ResMut<Gizmos>) {
+        gizmos.line(Vec3::ZERO, Vec3::X * time.elapsed() as f32, Color::WHITE);
+    }
+    assert_eq!(causes(&mut Game::with(|app| _ = app.add_system(sweep))), ["Gizmos, touched by sweep"]);
 }
