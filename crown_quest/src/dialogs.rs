@@ -1,9 +1,11 @@
-//! Panels over any screen: the settings, a board of the player's own, and trouble with saving.
+//! Panels over any screen: the settings, a board of the player's own, starting again, a link, and trouble with saving.
 
 use becalm::prelude::*;
 
-use crate::progress::{OWN_BOARD, Play, Progress, Settings};
+use crate::Screen;
+use crate::progress::{Play, Progress, Settings};
 use crate::puzzle::{Board, BoardError};
+use crate::round::{OWN_BOARD, Round};
 
 /// The resource that says which dialog is open.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -12,6 +14,8 @@ pub enum Dialog {
     None,
     Settings,
     Paste,
+    Restart,
+    Share,
 }
 
 /// What is in the paste dialog.
@@ -19,10 +23,24 @@ pub enum Dialog {
 struct Draft {
     text: String,
     problem: Option<BoardError>,
+    /// Whether the player is still waiting for `text` to be checked.
+    is_awaited: bool,
+}
+
+impl Draft {
+    /// A tangled board can take a while to search, so this is a job.
+    fn check(&mut self, jobs: &Jobs) {
+        self.is_awaited = true;
+        let text = self.text.clone();
+        jobs.spawn(move || Checked { board: Board::playable(&text), text });
+    }
 }
 
 /// The event of a pasted board having been read and searched for a solution.
-struct Checked(Result<Board, BoardError>);
+struct Checked {
+    text: String,
+    board: Result<Board, BoardError>,
+}
 
 pub fn plugin(app: &mut App) {
     let is_open = |which| move |dialog: Res<Dialog>| *dialog == which;
@@ -31,7 +49,11 @@ pub fn plugin(app: &mut App) {
         .add_startup_system(follow_link)
         .add_system(show_settings.run_if(is_open(Dialog::Settings)))
         .add_system(show_paste.run_if(is_open(Dialog::Paste)))
-        .add_system((accept_board, show_save_trouble));
+        .add_system(show_restart.run_if(is_open(Dialog::Restart)))
+        .add_system(show_share.run_if(is_open(Dialog::Share)))
+        .add_system(show_save_trouble)
+        .add_system(accept_board.in_phase(Phase::Input))
+        .on_exit(Screen::Title, |mut draft: ResMut<Draft>| draft.is_awaited = false);
 }
 
 /// A modal card with a heading, which the cross or Escape closes.
@@ -82,22 +104,18 @@ fn show_paste(
             ui.text(problem).color(Color::hex(0xff9d9d)).announce();
         }
         if ui.button("Play this board").primary().clicked() {
-            check(&jobs, &draft.text);
+            draft.check(&jobs);
         }
     });
+    draft.is_awaited &= *dialog == Dialog::Paste;
 }
 
-fn follow_link(options: Res<Options>, mut draft: ResMut<Draft>, jobs: Jobs) {
-    if let Some(code) = options.params.get("board") {
-        draft.text = code.replace('-', "\n");
-        check(&jobs, code);
+fn follow_link(options: Res<Options>, mut draft: ResMut<Draft>, mut progress: ResMut<Progress>, jobs: Jobs) {
+    let Some(code) = options.params.get("board") else { return };
+    draft.text = code.replace('-', "\n");
+    if code.parse().ok().is_none_or(|board| progress.follows_link(&board)) {
+        draft.check(&jobs);
     }
-}
-
-/// A tangled board can take a while to search, so this is a job.
-fn check(jobs: &Jobs, text: &str) {
-    let text = text.split_once("#board=").map_or(text, |(_, code)| code).to_owned();
-    jobs.spawn(move || Checked(Board::playable(&text)));
 }
 
 fn accept_board(
@@ -105,15 +123,55 @@ fn accept_board(
     (mut draft, mut dialog, mut progress): (ResMut<Draft>, ResMut<Dialog>, ResMut<Progress>),
     mut play: EventWriter<Play>,
 ) {
-    match checked.read().last() {
-        Some(Checked(Ok(board))) => {
+    let awaited = checked.read().filter(|checked| draft.is_awaited && checked.text == draft.text).last();
+    let Some(Checked { board, .. }) = awaited else { return };
+    match board {
+        Ok(board) => {
             progress.adopt(board);
             play.send(Play(OWN_BOARD));
             *dialog = Dialog::None;
         }
-        Some(Checked(Err(problem))) => (draft.problem, *dialog) = (Some(problem.clone()), Dialog::Paste),
-        None => {}
+        Err(problem) => (draft.problem, *dialog) = (Some(problem.clone()), Dialog::Paste),
     }
+}
+
+fn show_restart(
+    mut hud: ResMut<Hud>,
+    input: Res<Input>,
+    mut dialog: ResMut<Dialog>,
+    mut round: ResMut<Round>,
+) {
+    let (mut erases, mut keeps) = (false, false);
+    card(&mut hud, "Start again?", &input, &mut dialog, |ui| {
+        ui.caption("Your marks and your time are erased, and undo cannot bring them back.");
+        keeps = ui.button("Keep playing").primary().focus().clicked();
+        erases = ui.button("Erase the board").clicked();
+    });
+    if erases {
+        round.retry();
+    }
+    if erases || keeps {
+        *dialog = Dialog::None;
+    }
+}
+
+/// A link to the board, or its rows where the game has no address.
+pub fn shared_text(platform: &Platform, board: &Board) -> String {
+    platform
+        .address
+        .as_ref()
+        .map_or_else(|| board.to_string(), |page| format!("{page}#board={}", board.code()))
+}
+
+fn show_share(
+    mut hud: ResMut<Hud>,
+    (input, platform, round): (Res<Input>, Res<Platform>, Res<Round>),
+    mut dialog: ResMut<Dialog>,
+) {
+    card(&mut hud, "Share this board", &input, &mut dialog, |ui| {
+        ui.caption("The game may not use the clipboard here. Copy this yourself, and send it to a friend.");
+        ui.text_area("Link", &mut shared_text(&platform, &round.board), 5).focus();
+    });
 }
 
 fn show_save_trouble(mut hud: ResMut<Hud>, mut saves: ResMut<Saves>) {

@@ -53,8 +53,10 @@ fn follow_settings(
     settings: Res<Settings>,
     mut options: ResMut<Options>,
     mut audio: ResMut<Audio>,
+    mut hud: ResMut<Hud>,
     mut shown: Local<bool>,
 ) {
+    hud.reduced_motion = settings.calm;
     audio.set_master_volume(if settings.sound { 1.0 } else { 0.0 });
     // Only a change is passed on, so that `#perf` still works with the setting off.
     if std::mem::replace(&mut *shown, settings.readout) != settings.readout {

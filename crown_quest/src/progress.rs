@@ -1,4 +1,4 @@
-//! What survives a reload, and which board is being played.
+//! What survives a reload, and which board comes next. Another tab may change it at any time.
 
 use std::collections::BTreeMap;
 
@@ -7,10 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Screen;
 use crate::puzzle::{Board, campaign};
-use crate::round::{Attempt, Round};
+use crate::round::{Attempt, OWN_BOARD, Round};
 
-/// Stands for the player's own board among the campaign's levels, which count from 1.
-pub const OWN_BOARD: usize = 0;
 /// How many unsolved levels are open at a time, so that one hard board never blocks the way.
 const OPEN_LEVELS: usize = 3;
 /// The most seconds of the clock that a crash can lose.
@@ -54,6 +52,8 @@ pub struct Progress {
     pub level: usize,
     /// The code of the last board that the player brought.
     pub own_board: String,
+    /// The code of the last board that a link led to.
+    pub linked_board: String,
 }
 
 impl Save for Progress {
@@ -88,6 +88,20 @@ impl Progress {
             self.best_seconds.remove(&OWN_BOARD);
         }
     }
+
+    /// Notes a link, and says whether to open it. It stays in the address after the player has moved on.
+    pub fn follows_link(&mut self, board: &Board) -> bool {
+        let is_new = std::mem::replace(&mut self.linked_board, board.code()) != self.linked_board;
+        is_new || (self.level == OWN_BOARD && self.own_board == self.linked_board)
+    }
+
+    /// Keeps a round as it stands, even if another tab has since brought a board of its own.
+    fn keep(&mut self, round: &Round) {
+        if round.level == OWN_BOARD {
+            self.adopt(&round.board);
+        }
+        self.unfinished.insert(round.level, round.attempt);
+    }
 }
 
 /// The event that opens a level, or [`OWN_BOARD`].
@@ -108,7 +122,7 @@ pub(crate) fn clock_text(seconds: f64) -> impl std::fmt::Display {
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugin(autosave::<Settings>)
         .add_plugin(autosave::<Progress>)
-        .insert_resource(Round::new(campaign()[0].board.clone(), Attempt::default()))
+        .insert_resource(Round::new(1, campaign()[0].board.clone(), Attempt::default()))
         .add_system(open_level)
         .add_system(note_attempt.run_if(in_state(Screen::Board)))
         .on_exit(Screen::Board, put_attempt_away);
@@ -127,7 +141,7 @@ fn open_level(
     };
     match board {
         Some(board) => {
-            *round = Round::new(board, progress.unfinished.get(&level).copied().unwrap_or_default());
+            *round = Round::new(level, board, progress.unfinished.get(&level).copied().unwrap_or_default());
             progress.level = level;
             screen.set(Screen::Board);
         }
@@ -136,24 +150,46 @@ fn open_level(
     }
 }
 
-/// Saves after each move, but not for every tick of the clock.
-fn note_attempt(round: Res<Round>, mut lifecycle: EventReader<Lifecycle>, mut progress: ResMut<Progress>) {
-    let (now, saved) = (round.attempt, progress.unfinished.get(&progress.level).copied().unwrap_or_default());
-    let has_moved = Attempt { seconds: saved.seconds, ..now } != saved;
-    let is_stale = lifecycle.read().len() > 0 || (now.seconds - saved.seconds).abs() > CLOCK_SAVE_SECONDS;
-    if has_moved || is_stale {
-        let level = progress.level;
-        progress.unfinished.insert(level, now);
+/// Saves after each move, but not for every tick of the clock, which never replaces another tab's moves.
+fn note_attempt(
+    round: Res<Round>,
+    mut lifecycle: EventReader<Lifecycle>,
+    mut progress: ResMut<Progress>,
+    mut last: Local<Attempt>,
+) {
+    let (now, saved) = (round.attempt, progress.unfinished.get(&round.level).copied().unwrap_or_default());
+    let has_moved = !std::mem::replace(&mut *last, now).plays_like(&now);
+    let is_stale = lifecycle.read().len() > 0 || now.seconds - saved.seconds > CLOCK_SAVE_SECONDS;
+    let is_saved_board = || round.level != OWN_BOARD || progress.own_board == round.board.code();
+    if has_moved || (is_stale && now.plays_like(&saved) && is_saved_board()) {
+        progress.keep(&round);
     }
 }
 
 fn put_attempt_away(round: Res<Round>, mut progress: ResMut<Progress>) {
-    let level = progress.level;
-    progress.unfinished.remove(&level);
-    if round.is_open() {
-        progress.unfinished.insert(level, round.attempt);
-    } else if round.is_won() {
-        let best = progress.best_seconds.entry(level).or_insert(f64::MAX);
+    progress.keep(&round);
+    if !round.is_open() {
+        progress.unfinished.remove(&round.level);
+    }
+    if round.is_won() {
+        let best = progress.best_seconds.entry(round.level).or_insert(f64::MAX);
         *best = best.min(round.attempt.seconds);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_is_followed_again_only_until_another_board_is_opened() {
+        let [linked, other] = [0, 1].map(|index| &campaign()[index].board);
+        let mut progress = Progress::default();
+        assert!(progress.follows_link(linked));
+        progress.adopt(linked);
+        assert!(progress.follows_link(linked));
+        assert!(!Progress { level: 3, ..progress.clone() }.follows_link(linked));
+        progress.adopt(other);
+        assert!(!progress.follows_link(linked) && progress.follows_link(other));
     }
 }

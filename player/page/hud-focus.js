@@ -11,20 +11,26 @@ export function createFocus(container, host, shadow) {
   // With the focus here, keys bubble to the container and are the scene's, and Tab goes to the first control.
   const rest = shadow.appendChild(Object.assign(document.createElement("div"), { tabIndex: -1, className: "node" }));
   const focus = (/** @type {HTMLElement} */ element) => element.focus({ preventScroll: element === rest });
-  /** Keys that went down on a control, whose release is the HUD's too. @type {Set<string>} */
-  const taken = new Set();
+  /** Keys that went down on the HUD, whose repeats and release are its too. @type {Map<string, Element | null>} */
+  const taken = new Map();
   /** The open modal panels, each with what had the focus before it. @type {Map<HTMLElement, Element | null>} */
   const openers = new Map();
 
   host.addEventListener("keydown", (event) => {
     const control = shadow.activeElement;
-    if (event.key === "Escape" && control) focus(rest);
     const takes = takesKey(control, event.key);
-    if (takes) event.stopPropagation();
-    // A key that the scene holds must reach it when it is let go, whoever had its repeats.
-    if (event.repeat) return;
-    if (takes) taken.add(event.code);
-    else taken.delete(event.code);
+    if (!event.repeat) {
+      if (takes) taken.set(event.code, control);
+      else taken.delete(event.code);
+    }
+    if (taken.has(event.code)) event.stopPropagation();
+    // A held key works only the control that it went down on.
+    if (takes && event.key !== "Tab" && taken.get(event.code) !== control) event.preventDefault();
+    if (event.key === "Escape" && control) focus(rest);
+    if (event.key.startsWith("Arrow") && control?.matches("button:not([role=dialog] *)")) {
+      event.preventDefault();
+      focus(rest);
+    }
   });
   host.addEventListener("keyup", (event) => {
     if (taken.delete(event.code)) event.stopPropagation();

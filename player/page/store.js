@@ -10,9 +10,13 @@
 
 /**
  * @typedef {{ opened: { Ok: [string, string][] } | { Err: string } }
+ *   | { changed: [string, string | null] }
  *   | { moved: string }
  *   | { failed: { name: string, full: boolean, reason: string } }} StoreReply
  */
+
+// Rust's JSON parser would refuse the whole reply for half a surrogate pair in one damaged save.
+const read = (/** @type {string} */ text) => (/\p{Surrogate}/u.test(text) ? "" : text);
 
 /**
  * @param {string} namespace Games that differ in it never see each other's saves.
@@ -34,13 +38,20 @@ export function createStore(namespace, reply) {
     }
   }
 
+  /** @param {StorageEvent} event Another tab's write. */
+  function follow({ key }) {
+    if (!key?.startsWith(prefix)) return;
+    // The event's own value is stale if this tab has written since.
+    const text = localStorage.getItem(key);
+    reply({ changed: [key.slice(prefix.length), text && read(text)] });
+  }
+  addEventListener("storage", follow);
+
   return {
     /** @returns {StoreReply} */
     open() {
       try {
         const own = Object.entries(localStorage).filter(([key]) => key.startsWith(prefix));
-        // Rust's JSON parser would refuse the whole reply for half a surrogate pair in one damaged save.
-        const read = (/** @type {string} */ text) => (/\p{Surrogate}/u.test(text) ? "" : text);
         return { opened: { Ok: own.map(([key, text]) => [key.slice(prefix.length), read(text)]) } };
       } catch (error) {
         return { opened: { Err: String(error) } };
@@ -61,6 +72,6 @@ export function createStore(namespace, reply) {
       }
     },
 
-    destroy() {},
+    destroy: () => removeEventListener("storage", follow),
   };
 }

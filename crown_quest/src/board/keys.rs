@@ -32,13 +32,33 @@ pub(super) fn read_keys(
             (Key::ArrowRight, _) => visit.cursor = step(visit.cursor, 0, 1),
             (Key::Space, Some(cell)) => cues.send(round.tap(cell).into()),
             (Key::Enter, Some(cell)) => cues.send(round.toggle_crown(cell).into()),
-            (Key::X, Some(cell)) => cues.send(round.toggle_cross(cell).into()),
-            (Key::Space | Key::Enter | Key::X, None) => visit.cursor = step(visit.cursor, 0, 0),
-            (Key::Z, _) if !input.shift() => actions.send(Action::Undo),
-            (Key::Z | Key::Y, _) => actions.send(Action::Redo),
-            (Key::H, _) => actions.send(Action::Hint),
+            (Key::Space | Key::Enter, None) => visit.cursor = step(visit.cursor, 0, 0),
             (Key::Escape, _) => actions.send(Action::Leave),
             _ => {}
         }
     }
+    let is_repeat = !input.keystrokes().iter().any(|&key| input.pressed(key));
+    for letter in letters(&input) {
+        match (letter, visit.cursor) {
+            ('x', Some(cell)) if round.is_open() && !is_repeat => cues.send(round.toggle_cross(cell).into()),
+            ('x', None) => visit.cursor = Some(Cell::default()),
+            ('z', _) if !input.shift() => actions.send(Action::Undo),
+            ('z' | 'y', _) => actions.send(Action::Redo),
+            ('h', _) => actions.send(Action::Hint),
+            _ => {}
+        }
+    }
+}
+
+/// The letters typed, in the player's layout. Ctrl+Z and other alphabets type none, and go by the key's place.
+fn letters(input: &Input) -> impl Iterator<Item = char> {
+    let is_latin = input.text().is_ascii();
+    let placed = input.keystrokes().iter().filter_map(move |key| match key {
+        Key::Z if !is_latin || (input.shortcut() && input.text().is_empty()) => Some('z'),
+        Key::Y if !is_latin => Some('y'),
+        Key::X if !is_latin => Some('x'),
+        Key::H if !is_latin => Some('h'),
+        _ => None,
+    });
+    input.text().chars().map(|letter| letter.to_ascii_lowercase()).chain(placed)
 }

@@ -14,7 +14,8 @@ pub(crate) use panel::show_hearts;
 use crate::Screen;
 use crate::dialogs::Dialog;
 use crate::look::Liveliness;
-use crate::puzzle::{Board, Cell, Hint};
+use crate::progress::Settings;
+use crate::puzzle::{Board, Cell, Cells, Hint};
 use crate::round::{Marks, Round};
 use crate::sounds::Cue;
 
@@ -79,29 +80,32 @@ fn run_clock(time: Res<Time>, dialog: Res<Dialog>, mut visit: ResMut<Visit>, mut
 
 fn act(
     mut actions: EventReader<Action>,
-    mut round: ResMut<Round>,
-    mut screen: ResMut<NextState<Screen>>,
+    (mut round, settings): (ResMut<Round>, Res<Settings>),
+    (mut screen, mut dialog): (ResMut<NextState<Screen>>, ResMut<Dialog>),
     mut cues: EventWriter<Cue>,
     jobs: Jobs,
 ) {
     for action in actions.read() {
         match action {
             Action::Leave => screen.set(Screen::Title),
+            Action::Retry if round.is_open() && round.marks() != Marks::default() => {
+                *dialog = Dialog::Restart
+            }
             Action::Retry if !round.is_won() => round.retry(),
             Action::Undo if round.is_open() => round.undo(),
             Action::Redo if round.is_open() => round.redo(),
             Action::Hint if round.is_open() => {
                 let (board, marks) = (round.board.clone(), round.marks());
+                let marked =
+                    if settings.auto_mark { board.ruled_out_by_all(marks.crowns) } else { Cells::default() };
                 jobs.spawn(move || {
-                    let hint = board.hint(
-                        marks.crowns,
-                        marks.crosses | marks.blunders | board.ruled_out_by_all(marks.crowns),
-                    );
-                    let apology = |problem: crate::puzzle::TooTangled| Hint {
-                        sentence: problem.to_string(),
-                        ..Hint::default()
+                    let say = |sentence| Hint { sentence, ..Hint::default() };
+                    let hint = match board.hint(marks.crowns, marks.crosses | marks.blunders | marked) {
+                        Ok(Some(hint)) => hint,
+                        Ok(None) => say("These crowns lead to no solution: take one back.".into()),
+                        Err(problem) => say(problem.to_string()),
                     };
-                    Advice(marks, hint.map_or_else(apology, Option::unwrap_or_default))
+                    Advice(marks, hint)
                 });
                 continue;
             }

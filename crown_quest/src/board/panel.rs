@@ -4,15 +4,17 @@ use becalm::prelude::*;
 
 use super::rules::{SLIDE_SECONDS, show_rule};
 use super::{Action, PITCH, Visit};
-use crate::dialogs::Dialog;
+use crate::dialogs::{Dialog, shared_text};
 use crate::framing::Framing;
 use crate::look::is_wide;
-use crate::progress::{Progress, clock_text, level_name};
+use crate::progress::{clock_text, level_name};
 use crate::puzzle::{Cell, campaign};
 use crate::round::{HEARTS, Round};
 
 /// The card's height never changes, so that the board never has to move.
 const CARD_HEIGHT: f32 = 104.0;
+const DOUBT: &str =
+    "This board is too tangled to check at once, so a crown may be wrong. A hint looks harder.";
 
 /// What the card is showing.
 pub(super) struct Card {
@@ -31,13 +33,17 @@ impl Default for Card {
 pub(super) fn show_panel(
     mut hud: ResMut<Hud>,
     (time, canvas, platform): (Res<Time>, Res<Canvas>, Res<Platform>),
-    (round, visit, progress): (Res<Round>, Res<Visit>, Res<Progress>),
+    (round, visit): (Res<Round>, Res<Visit>),
     (mut framing, mut dialog, mut outbox): (ResMut<Framing>, ResMut<Dialog>, ResMut<Outbox>),
     mut actions: EventWriter<Action>,
+    mut refusals: EventReader<Refused>,
     mut card: Local<Card>,
 ) {
     if card.next_slide.tick(&time) {
         (card.slide, card.copied) = (card.slide + 1, false);
+    }
+    if refusals.read().any(|refusal| refusal.command == "copy") {
+        (card.copied, *dialog) = (false, Dialog::Share);
     }
     let wide = is_wide(&canvas);
     let side = round.board.size() as f32 + 0.8;
@@ -47,7 +53,7 @@ pub(super) fn show_panel(
             if ui.icon_button(Icon::HOME, "Title screen").clicked() {
                 actions.send(Action::Leave);
             }
-            show_level(ui, &round, progress.level);
+            show_level(ui, &round);
             if ui.icon_button(Icon::SETTINGS, "Settings").clicked() {
                 *dialog = Dialog::Settings;
             }
@@ -85,10 +91,7 @@ pub(super) fn show_panel(
                     ui.row().gap(8.0).show(|ui| {
                         show_actions(ui, &round, &mut actions);
                         if ui.icon_button(Icon::SHARE, "Share this board").clicked() {
-                            let link = |page| format!("{page}#board={}", round.board.code());
-                            outbox.copy(
-                                platform.address.as_ref().map_or_else(|| round.board.to_string(), link),
-                            );
+                            outbox.copy(shared_text(&platform, &round.board));
                             card.copied = true;
                             card.next_slide.restart(&time);
                         }
@@ -98,11 +101,11 @@ pub(super) fn show_panel(
     );
 }
 
-fn show_level(ui: &mut Ui, round: &Round, level: usize) {
+fn show_level(ui: &mut Ui, round: &Round) {
     ui.column().grow().center().gap(0.0).show(|ui| {
-        ui.heading(level_name(level));
+        ui.heading(level_name(round.level));
         let size = round.board.size();
-        match level.checked_sub(1) {
+        match round.level.checked_sub(1) {
             Some(index) => ui.caption(format_args!("{size} × {size} · {}", campaign()[index].grade)),
             None => ui.caption(format_args!("{size} × {size}")),
         };
@@ -141,6 +144,7 @@ fn show_card(ui: &mut Ui, card: &Card, round: &Round, visit: &Visit) {
         None if card.copied => drop(
             ui.key("copied").text("Copied. Send it to a friend, who can open it or paste it in.").announce(),
         ),
+        None if !round.is_sure() => drop(ui.key("doubt").text(DOUBT).text_size(15.0).announce()),
         None => show_rule(ui, card.slide),
     });
     let cursor = std::fmt::from_fn(|f| match visit.cursor {

@@ -17,7 +17,7 @@ impl Board {
     /// How many solutions there are, counting no further than `limit`.
     pub fn count_solutions(&self, limit: u64) -> Result<u64, TooTangled> {
         let mut count = 0;
-        self.search(Cells::default(), Cells::default(), |_| {
+        self.search(Cells::default(), Cells::default(), PATIENCE, |_| {
             count += 1;
             count < limit
         })?;
@@ -26,8 +26,18 @@ impl Board {
 
     /// A solution that has all of `crowns` and none of `crosses`, if there is one.
     pub fn solution(&self, crowns: Cells, crosses: Cells) -> Result<Option<Cells>, TooTangled> {
+        self.solution_within(crowns, crosses, PATIENCE)
+    }
+
+    /// Like [`Self::solution`], but gives up after `patience` dead ends.
+    pub fn solution_within(
+        &self,
+        crowns: Cells,
+        crosses: Cells,
+        patience: u32,
+    ) -> Result<Option<Cells>, TooTangled> {
         let mut found = None;
-        self.search(crowns, crosses, |solution| {
+        self.search(crowns, crosses, patience, |solution| {
             found = Some(solution);
             false
         })?;
@@ -39,13 +49,14 @@ impl Board {
         &self,
         crowns: Cells,
         crosses: Cells,
+        patience: u32,
         wants_more: impl FnMut(Cells) -> bool,
     ) -> Result<(), TooTangled> {
         let closed = self.ruled_out_by_all(crowns) | crosses;
         if !(closed & crowns).is_empty() {
             return Ok(());
         }
-        let mut search = Search { board: self, wants_more, dead_ends: 0 };
+        let mut search = Search { board: self, wants_more, patience, dead_ends: 0 };
         search.place(crowns, self.cells() - closed - crowns).break_value().unwrap_or(Ok(()))
     }
 }
@@ -53,6 +64,7 @@ impl Board {
 struct Search<'a, F> {
     board: &'a Board,
     wants_more: F,
+    patience: u32,
     dead_ends: u32,
 }
 
@@ -69,7 +81,7 @@ impl<F: FnMut(Cells) -> bool> Search<'_, F> {
         }
         let Some(choices) = self.fewest_choices(open, missing) else {
             self.dead_ends += 1;
-            return if self.dead_ends < PATIENCE {
+            return if self.dead_ends < self.patience {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(Err(TooTangled))

@@ -88,6 +88,25 @@ fn a_board_reads_the_same_however_it_is_typed() {
 }
 
 #[test]
+fn separated_numbers_are_one_cell_each() {
+    let board = &campaign().last().unwrap().board;
+    for separator in [" ", ",", "\t"] {
+        let number = |letter: u8| (letter - b'A' + 1).to_string();
+        let row = |row: &str| row.bytes().map(number).collect::<Vec<_>>().join(separator) + "\n";
+        assert_eq!(board.to_string().lines().map(row).collect::<String>().parse().as_ref(), Ok(board));
+    }
+    assert_eq!("01 1 2 2\n1322,\n3 3 4 02\n3344".parse::<Board>(), SMALL.parse());
+}
+
+#[test]
+fn a_link_may_have_other_flags() {
+    for flags in ["board=*", "perf&board=*", "board=*&perf", "scoreboard=1&board=*\n"] {
+        let link = format!("https://example.com/a-game/#{}", flags.replace('*', "AABB-ACBB-CCDB-CCDD"));
+        assert_eq!(Board::playable(&link), SMALL.parse(), "{link}");
+    }
+}
+
+#[test]
 fn a_bad_board_says_what_is_wrong() {
     for (text, error) in [
         (" \n", BoardError::Empty),

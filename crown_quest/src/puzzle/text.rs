@@ -1,4 +1,4 @@
-//! Boards as text: one letter a cell, naming its realm.
+//! Boards as text: one letter a cell, naming its realm, or one number in a row of separated numbers.
 //!
 //! Letter case, spaces or commas between cells, blank lines, Windows line ends and a byte-order mark make no
 //! difference. A line that starts with `#` is a heading, and begins a new board.
@@ -55,7 +55,7 @@ pub fn read_boards(text: &str) -> Vec<Entry> {
     for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
         match (line.trim_start().strip_prefix('#'), sections.last_mut()) {
             (None, Some((_, rows))) => {
-                let filled = line.split([ROW_BREAK, '\r']).filter(|row| cells(row).next().is_some());
+                let filled = line.split([ROW_BREAK, '\r']).filter(|row| !cells(row).is_empty());
                 rows.extend(filled.map(|row| (number, row)));
             }
             (heading, _) => sections.push((heading.unwrap_or_default().trim(), Vec::new())),
@@ -75,7 +75,7 @@ pub fn read_boards(text: &str) -> Vec<Entry> {
 fn split_at_gaps<'a, 'b>(rows: &'a [Line<'b>]) -> Vec<&'a [Line<'b>]> {
     let (mut boards, mut rest) = (Vec::new(), rows);
     while let Some((_, first)) = rest.first() {
-        let size = cells(first).count();
+        let size = cells(first).len();
         let ends_at_gap = rest.get(size).is_some_and(|next| next.0 > rest[size - 1].0 + 1);
         let (board, after) = rest.split_at(if ends_at_gap { size } else { rest.len() });
         boards.push(board);
@@ -84,26 +84,34 @@ fn split_at_gaps<'a, 'b>(rows: &'a [Line<'b>]) -> Vec<&'a [Line<'b>]> {
     boards
 }
 
-fn cells(row: &str) -> impl Iterator<Item = char> {
-    row.chars().filter(|&c| !c.is_whitespace() && !matches!(c, ',' | ';' | '"'))
+fn cells(row: &str) -> Vec<&str> {
+    let words = row.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"'));
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    if words.len() > 1 && words.iter().all(|word| word.bytes().all(|c| c.is_ascii_digit())) {
+        return words;
+    }
+    words.into_iter().flat_map(|word| word.split_inclusive(|_| true)).collect()
 }
 
 fn read_board(rows: &[Line]) -> Result<Board, BoardError> {
-    let size = cells(rows[0].1).count();
-    let (mut names, mut realms) = (Vec::new(), Vec::new());
+    let size = cells(rows[0].1).len();
     for &(line, row) in rows {
-        if let Some(found) = cells(row).find(|c| !c.is_ascii_alphanumeric()) {
+        let cells = cells(row);
+        if let Some(found) = cells.concat().chars().find(|c| !c.is_ascii_alphanumeric()) {
             return Err(BoardError::BadCell { line, found });
         }
-        match cells(row).count() {
+        match cells.len() {
             found if found != size => return Err(BoardError::Ragged { line, found, expected: size }),
             found if found > MAX_SIZE => return Err(BoardError::TooLarge { line }),
-            _ => realms.extend(cells(row).map(|c| rank(&mut names, c.to_ascii_uppercase()))),
+            _ => {}
         }
     }
     if rows.len() != size {
         return Err(BoardError::NotSquare { rows: rows.len(), columns: size });
     }
+    let mut names = Vec::new();
+    let realm = |cell: &str| rank(&mut names, cell.trim_start_matches('0').to_ascii_uppercase());
+    let realms: Vec<_> = rows.iter().flat_map(|(_, row)| cells(row)).map(realm).collect();
     if names.len() != size {
         return Err(BoardError::RealmCount { size, found: names.len() });
     }
@@ -119,9 +127,10 @@ fn rank<T: PartialEq>(names: &mut Vec<T>, name: T) -> u8 {
 }
 
 impl Board {
-    /// Reads one board, and makes sure that it has a solution.
+    /// Reads one board or a link to one, and makes sure that it has a solution.
     pub fn playable(text: &str) -> Result<Self, BoardError> {
-        let board: Self = text.parse()?;
+        let linked = text.split(['#', '&']).skip(1).find_map(|flag| flag.strip_prefix("board="));
+        let board: Self = linked.unwrap_or(text).parse()?;
         board.solution(Cells::default(), Cells::default())?.ok_or(BoardError::NoSolution)?;
         Ok(board)
     }

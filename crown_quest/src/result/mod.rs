@@ -10,9 +10,9 @@ use crate::clay::{GOLD, ROSE, SNOW};
 use crate::court::clip;
 use crate::framing::Framing;
 use crate::look::{Liveliness, is_wide};
-use crate::progress::{OWN_BOARD, Play, Progress, clock_text, level_name};
+use crate::progress::{Play, Progress, clock_text, level_name};
 use crate::puzzle::campaign;
-use crate::round::Round;
+use crate::round::{OWN_BOARD, Round};
 use crate::sounds::Cue;
 use crate::stage::{Stage, dais};
 
@@ -54,7 +54,7 @@ fn show_card(
     (mut framing, mut screen): (ResMut<Framing>, ResMut<NextState<Screen>>),
     mut play: EventWriter<Play>,
 ) {
-    let (level, seconds) = (progress.level, round.attempt.seconds);
+    let (level, seconds) = (round.level, round.attempt.seconds);
     let best = progress.best_seconds.get(&level).copied().unwrap_or(seconds);
     let is_complete = progress.solved() == campaign().len();
     let next =

@@ -8,7 +8,7 @@ use crate::Screen;
 use crate::court::clip;
 use crate::dialogs::Dialog;
 use crate::framing::Framing;
-use crate::look::{Liveliness, is_wide};
+use crate::look::is_wide;
 use crate::progress::{Play, Progress, level_name};
 use crate::puzzle::campaign;
 use crate::stage::{Stage, dais};
@@ -44,12 +44,12 @@ fn set_stage(
 
 fn show_menu(
     mut hud: ResMut<Hud>,
-    (canvas, progress, stage, motion): (Res<Canvas>, Res<Progress>, Res<Stage>, Liveliness),
+    (canvas, progress, stage): (Res<Canvas>, Res<Progress>, Res<Stage>),
     (mut framing, mut dialog, mut screen): (ResMut<Framing>, ResMut<Dialog>, ResMut<NextState<Screen>>),
     mut play: EventWriter<Play>,
 ) {
     let breath = Motion::scale(1.06).lasting(1.0).after(LANDS_AT);
-    let breaths = if motion.is_lively() { (STILL_AT - LANDS_AT) as u32 } else { 0 };
+    let breaths = (STILL_AT - LANDS_AT) as u32;
     let wide = is_wide(&canvas);
     hud.screen("Crown Quest")
         .justify(Align::Center)

@@ -1,6 +1,7 @@
 //! Someone who plays the game through its input and its HUD.
 
 use becalm::Harness;
+use becalm::input::InputEvent;
 use becalm::prelude::*;
 use crown_quest::puzzle::{Cell, Cells};
 use crown_quest::round::Round;
@@ -16,6 +17,8 @@ pub fn game() -> Harness {
 pub trait Player {
     fn wait(&mut self, seconds: f64) -> &mut Self;
     fn choose(&mut self, label: &str) -> &mut Self;
+    /// Presses the key in this place, which types this text.
+    fn write(&mut self, key: Key, text: &str) -> &mut Self;
     fn round(&self) -> &Round;
     fn screen(&self) -> Screen;
     fn place_of(&self, cell: Cell) -> Vec2;
@@ -32,6 +35,10 @@ impl Player for Harness {
 
     fn choose(&mut self, label: &str) -> &mut Self {
         self.click(label).unwrap().wait(0.15)
+    }
+
+    fn write(&mut self, key: Key, text: &str) -> &mut Self {
+        self.key_down(key).input(InputEvent::Text(text.into())).key_up(key).wait(0.1)
     }
 
     fn round(&self) -> &Round {

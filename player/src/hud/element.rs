@@ -101,7 +101,10 @@ impl<'a> Element<'a> {
     }
 
     pub(super) fn with(mut self, property: Property) -> Self {
-        self.node().style.push(property);
+        use Property::{Enter, Exit, Pulse, Transition};
+        if !(self.hud.reduced_motion && matches!(property, Enter(_) | Exit(_) | Pulse(..) | Transition(_))) {
+            self.node().style.push(property);
+        }
         self
     }
 

@@ -18,6 +18,8 @@ use super::{Command, Element, Font, Image, Length, Motion, NodeId, Property, Rec
 pub struct Hud {
     /// Colours, shapes and fonts of everything described from now on.
     pub theme: Theme,
+    /// Whether everything described from now on has no motion, even if the system does not ask for that.
+    pub reduced_motion: bool,
     pub(super) draft: Tree,
     pub(super) shown: Tree,
     pub(super) media: Media,
@@ -36,6 +38,7 @@ impl Default for Hud {
         draft.clear();
         Self {
             theme: Theme::default(),
+            reduced_motion: false,
             draft,
             shown: Tree::default(),
             media: Media::default(),

@@ -30,6 +30,8 @@ impl Command {
 pub enum Reply {
     /// Every name and text in the store, or why it cannot be read. It comes before the first frame.
     Opened(Result<Vec<(String, String)>, String>),
+    /// Another tab has replaced this text, or deleted it.
+    Changed(String, Option<String>),
     /// This name is free again.
     Moved(String),
     /// A command failed, and left the store as it was.

@@ -42,10 +42,15 @@ pub fn plugin(app: &mut impl Setup) {
 }
 
 /// A plug-in that makes `T` a resource, loads it before the start-up systems added after it, and saves it
-/// whenever its value changes.
+/// whenever its value changes. What another tab saves replaces it before gameplay runs.
 pub fn autosave<T: Save + Default + Send + Sync + 'static>(app: &mut impl Setup) {
     let load = |mut saves: ResMut<Saves>, mut value: ResMut<T>| {
         if let Some(saved) = saves.load() {
+            *value = saved;
+        }
+    };
+    let reload = |mut saves: ResMut<Saves>, mut value: ResMut<T>| {
+        if let Some(saved) = saves.reload() {
             *value = saved;
         }
     };
@@ -56,6 +61,7 @@ pub fn autosave<T: Save + Default + Send + Sync + 'static>(app: &mut impl Setup)
     };
     app.init_resource::<T>()
         .add_startup_system(load.named(&format!("load {}", T::NAME)))
+        .add_system(reload.named(&format!("reload {}", T::NAME)).in_phase(Phase::Input))
         .add_system(store.named(&format!("save {}", T::NAME)).in_phase(Phase::Picture));
 }
 

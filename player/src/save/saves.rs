@@ -16,6 +16,7 @@ pub struct Saves {
     pub(super) commands: Vec<Command>,
     pub(super) errors: Vec<SaveError>,
     problem: Option<SaveError>,
+    dismissed: Vec<SaveError>,
     scratch: Vec<u8>,
 }
 
@@ -24,6 +25,8 @@ struct Slot {
     text: Option<String>,
     /// Whether the game's type has read or written `text`.
     understood: bool,
+    /// Whether `text` is from another tab, and has not been reloaded.
+    changed: bool,
     /// Whether the store's last command for it failed.
     failed: bool,
     /// Where the store's unusable text must go before anything is written over it.
@@ -41,10 +44,21 @@ impl Saves {
         self.store_as(T::NAME, value);
     }
 
+    /// The `T` that another tab has saved since this one last loaded, reloaded or stored it, if it can be read.
+    pub fn reload<T: Save>(&mut self) -> Option<T> {
+        let slot = self.slots.get_mut(T::NAME)?;
+        let text = std::mem::take(&mut slot.changed).then_some(slot.text.as_ref()?)?;
+        let value = format::read(text).ok()?;
+        // Two tabs that spell one value differently must not answer each other's writes for ever.
+        format::write(&value, &mut self.scratch).ok()?;
+        (slot.text, slot.understood) = (Some(String::from_utf8_lossy(&self.scratch).into()), true);
+        Some(value)
+    }
+
     /// Like [`Self::load`], for a game with several saves of one type.
     pub fn load_from<T: Save>(&mut self, name: &str) -> Option<T> {
         let slot = self.slots.get_mut(name)?;
-        slot.understood = true;
+        (slot.understood, slot.changed) = (true, false);
         format::read(slot.text.as_ref()?).map_err(|why| self.keep_aside(name, why)).ok()
     }
 
@@ -86,14 +100,15 @@ impl Saves {
         self.problem.as_ref()
     }
 
-    /// Forgets the [problem](Self::problem), once the player has seen it.
+    /// Forgets the [problem](Self::problem), once the player has seen it, and keeps quiet if it happens again.
     pub fn dismiss(&mut self) {
-        self.problem = None;
+        self.dismissed.extend(self.problem.take());
     }
 
     /// Tries again every save that the store refused, once the player has made room.
     pub fn retry(&mut self) {
-        self.dismiss();
+        self.problem = None;
+        self.dismissed.clear();
         let failed = self.slots.iter_mut().filter(|(_, slot)| slot.failed);
         self.commands.extend(failed.map(|(name, slot)| slot.next_command(name)));
     }
@@ -106,6 +121,9 @@ impl Saves {
                 }
             }
             Reply::Opened(Err(reason)) => self.blocked = Some(reason),
+            Reply::Changed(name, text) => {
+                self.slots.insert(name, Slot { text, changed: true, ..Slot::default() });
+            }
             Reply::Moved(name) => {
                 if let Some(slot) = self.slots.get_mut(&name) {
                     slot.aside = None;
@@ -130,7 +148,7 @@ impl Saves {
             return self.refuse(name, "a name is 1 to 64 lower-case letters, digits, - and _".into());
         }
         let slot = self.slots.entry(name.into()).or_default();
-        (slot.text, slot.understood) = (text, true);
+        (slot.text, slot.understood, slot.changed) = (text, true, false);
         if let Some(reason) = self.blocked.clone() {
             self.report(SaveError::Blocked { name: name.into(), reason });
         } else if slot.aside.is_none() || slot.failed {
@@ -158,7 +176,7 @@ impl Saves {
     }
 
     fn report(&mut self, error: SaveError) {
-        if self.problem.as_ref() != Some(&error) {
+        if self.problem.as_ref() != Some(&error) && !self.dismissed.contains(&error) {
             tracing::warn!("{error}");
             self.errors.push(error.clone());
             self.problem = Some(error);

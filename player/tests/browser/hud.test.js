@@ -102,6 +102,36 @@ browserTest("a screen reader finds every control, and the keyboard works them wi
   assert.deepEqual(await tab.page.evaluate(() => window.sceneKeys), ["keydown Space", "keyup Space"]);
 });
 
+browserTest("an arrow gives the keyboard back to the scene, except in a modal panel", async (t) => {
+  const tab = await openHud(t);
+  await tab.show(panel(1, {}, button(10, "Hint")));
+  for (const key of ["Tab", "ArrowDown", "Enter"]) await tab.page.keyboard.press(key);
+  const heard = (await tab.page.evaluate(() => window.sceneKeys)).slice(-4);
+  assert.deepEqual([await tab.replies(), heard], [[], ["keydown ArrowDown", "keyup ArrowDown", "keydown Enter", "keyup Enter"]]);
+  await tab.page.keyboard.press("Tab");
+  assert.equal(await tab.focused(), "Hint");
+
+  await tab.show(panel(3, { modal: true }, button(20, "Close", { style: [{ focus: true }] })));
+  await tab.page.keyboard.press("ArrowDown");
+  assert.equal(await tab.focused(), "Close");
+});
+
+browserTest("a held key stays with whoever took its press", async (t) => {
+  const tab = await openHud(t);
+  const asking = (id) => panel(3, { modal: true }, button(id, "Retry", { style: [{ focus: true }] }));
+  const holdEnterThrough = async (...panels) => {
+    for (const shown of panels) {
+      await tab.show(shown);
+      await tab.page.keyboard.down("Enter");
+    }
+    await tab.page.keyboard.up("Enter");
+    return [await tab.replies(), await tab.page.evaluate(() => window.sceneKeys)];
+  };
+  assert.deepEqual(await holdEnterThrough(asking(20), asking(21), panel(1, {})), [[{ press: 20 }], []]);
+  const scenes = ["keydown Enter", "keydown Enter", "keyup Enter"];
+  assert.deepEqual(await holdEnterThrough(panel(1, {}), asking(22)), [[{ press: 20 }], scenes]);
+});
+
 browserTest("a field keeps its focus and the player's newer text through patches", async (t) => {
   const tab = await openHud(t);
   await tab.show(panel(1, {}, button(10, "One"), field(11, "")));

@@ -92,6 +92,17 @@ browserTest("stores of different names are apart, and a blocked one says why", a
   assert.equal((await tab.replies())[0].failed.full, false);
 });
 
+browserTest("a store tells of what another tab writes and removes", async (t) => {
+  const tab = await openModule(t, "Store");
+  const other = await tab.page.context().newPage();
+  await other.goto(tab.page.url());
+  await other.evaluate(() => ["two", "one"].forEach((game) => localStorage.setItem(`becalm/${game}/slot`, game)));
+  await until("the write", async () => (await tab.replies()).length);
+  await other.evaluate(() => localStorage.removeItem("becalm/one/slot"));
+  await until("the removal", async () => (await tab.replies()).length > 1);
+  assert.deepEqual(await tab.replies(), [{ changed: ["slot", "one"] }, { changed: ["slot", null] }]);
+});
+
 browserTest("every request ends in one reply, whatever goes wrong", async (t) => {
   const answer = (request, response) => {
     if (request.url === "/large") return response.end("x".repeat(101));

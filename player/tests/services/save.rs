@@ -4,7 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use becalm::Harness;
+use becalm::host::{HostCommand, HostEvent};
 use becalm::prelude::*;
+use becalm::save::Reply;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -136,6 +138,11 @@ fn a_blocked_store_is_an_error_and_the_game_can_try_again() -> Result<()> {
     assert!(matches!(game.resource::<Errors>().0[..], [SaveError::Blocked { .. }]));
     assert!(matches!(start(&folder)?.resource::<Saves>().problem(), Some(SaveError::Blocked { .. })));
 
+    game.world_mut().resource_mut::<Saves>().dismiss();
+    reach(&mut game, 5)?;
+    reach(&mut game, 4)?;
+    assert_eq!(game.resource::<Saves>().problem(), None);
+
     fs::remove_file(&folder)?;
     game.world_mut().resource_mut::<Saves>().retry();
     game.run_for(1.0)?;
@@ -157,5 +164,20 @@ fn a_bad_name_or_a_value_that_would_not_read_back_is_refused() -> Result<()> {
     ));
     assert_eq!(files(folder.path()), ["saves"]);
     assert_eq!(start(&folder.path().join("saves"))?.resource::<Progress>().level, 3);
+    Ok(())
+}
+
+#[test]
+fn what_another_tab_saves_is_reloaded_and_never_answered() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let mut game = start(folder.path())?;
+    game.take_commands();
+    for text in [r#"{"version":2,"data":{"best":0,"level":8,"more":1}}"#, r#"{"version":3,"data":9}"#] {
+        game.send(HostEvent::Save(Reply::Changed("progress".into(), Some(text.into())))).run_for(1.0)?;
+        assert_eq!(game.resource::<Progress>().level, 8);
+        assert!(!game.take_commands().iter().any(|command| matches!(command, HostCommand::Save(_))));
+    }
+    reach(&mut game, 9)?;
+    assert!(matches!(game.resource::<Errors>().0[..], [SaveError::Newer { .. }]));
     Ok(())
 }

@@ -19,6 +19,8 @@ pub struct Reach {
     pub focused: Option<Kind>,
     /// Whether Tab has anywhere to go.
     pub has_controls: bool,
+    /// Whether a modal panel is open.
+    pub has_modal: bool,
 }
 
 pub struct Pass<'a> {
@@ -70,6 +72,7 @@ impl Pass<'_> {
         inside.transform = inside.transform * about(rect, pose.scale, pose.offset);
         inside.opacity *= pose.opacity;
         inside.enabled &= !item.node.disabled;
+        self.reach.has_modal |= !inside.leaving && matches!(item.node.kind, Kind::Layer { modal: true, .. });
         if moving || !item.leaving.is_empty() {
             self.ui.ctx().request_repaint();
         }

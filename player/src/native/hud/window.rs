@@ -108,9 +108,15 @@ impl WindowHud {
             WindowEvent::MouseWheel { .. } | WindowEvent::PinchGesture { .. } => (was_over, false),
             WindowEvent::KeyboardInput { event: key, .. } => {
                 let held = Held::Key(key.physical_key);
-                // A key that the scene holds stays the scene's as it repeats.
-                let wanted = self.wants_key(key) && (!key.repeat || self.taken.contains(&held));
+                // A repeat belongs to whichever side took the press.
+                let wanted = if key.repeat { self.taken.contains(&held) } else { self.wants_key(key) };
                 let taken = self.follow(held, key.state.is_pressed().then_some(wanted));
+                let presses = matches!(key.logical_key, Key::Named(NamedKey::Enter | NamedKey::Space));
+                if key.repeat && presses && !self.is_typing() {
+                    // The focus may have moved to another button since.
+                    return taken;
+                }
+                self.leave_button_for_arrow(key);
                 self.fetch_clipboard(key, taken);
                 (
                     taken,
@@ -211,6 +217,18 @@ impl WindowHud {
             ) => true,
             (Some(Kind::Button | Kind::Toggle(_)), Key::Named(Enter | Space)) => true,
             _ => false,
+        }
+    }
+
+    /// A player who turns to the arrows means the next Enter or Space for the scene too.
+    fn leave_button_for_arrow(&mut self, key: &KeyEvent) {
+        use NamedKey::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp};
+        let is_arrow = matches!(key.logical_key, Key::Named(ArrowLeft | ArrowRight | ArrowUp | ArrowDown));
+        let reach = &mut self.surface.reach;
+        let leaves = is_arrow && key.state.is_pressed() && !reach.has_modal;
+        if reach.focused.take_if(|kind| leaves && matches!(kind, Kind::Button | Kind::Toggle(_))).is_some() {
+            self.surface.context.memory_mut(egui::Memory::stop_text_input);
+            self.due = Some(Instant::now());
         }
     }
 

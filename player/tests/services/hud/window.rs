@@ -91,6 +91,18 @@ fn the_hud_takes_its_own_pointer_and_keys_and_the_scene_gets_the_rest() {
     step("key Left", "size 8");
     step("key x", "scene X");
 
+    step("key shift+Tab", "scene ShiftLeft");
+    desktop.see(100, 41, is_ring);
+    step("key Down", "scene ArrowDown");
+    step("key space", "scene Space");
+    desktop.see(100, 41, |pixel| !is_ring(pixel));
+    desktop.xdotool("key Tab");
+    desktop.see(100, 47, is_ring);
+    // Enter repeats on after its button has lost the focus.
+    step("keydown Return", "go");
+    step("mousemove 250 200 click 1", "scene tap [250, 200]");
+    step("sleep 1.2 keyup Return key x", "scene X");
+
     desktop.xdotool("mousemove 265 70 click --repeat 5 5");
     desktop.see(248, 50, |[red, _, blue, _]| blue > 200 && red < 60);
     step("click 1", "row 2");
