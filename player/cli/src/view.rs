@@ -50,7 +50,7 @@ pub fn run(args: Args) -> Result<()> {
 /// Finds a bad file or an unknown clip before a window opens or a page is built.
 fn check(args: &Args) -> Result<()> {
     let model = match &args.model {
-        Some(path) => read_now(path, std::fs::read)?,
+        Some(path) => read_now::<becalm_systems::model::PlainModel>(path, std::fs::read)?.model,
         None => mannequin(),
     };
     args.clip.as_deref().map(|clip| model.rig.find_clip(clip)).transpose()?;
