@@ -34,7 +34,10 @@ browserTest("on WebGL2 the towers' 75 pieces share their draws, and come to rest
 
 browserTest("on WebGL2 the battle loads its level, and takes at most 60 draws", async (t) => {
   const tab = await openExample(t, "battle");
-  await until("the enemies", async () => (await tab.report()).skinned.drawn >= 80);
+  await until("the enemies", async () => {
+    const { drawn, held, skipped } = (await tab.report()).skinned;
+    return drawn + held + skipped >= 80;
+  });
   const { shadow, main, post, overlay } = await nextDraws(tab);
   assert.ok(shadow + main + post + overlay <= 60, JSON.stringify({ shadow, main, post, overlay }));
   assert.deepEqual(tab.complaints(), []);
