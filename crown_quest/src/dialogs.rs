@@ -123,7 +123,7 @@ fn accept_board(
     (mut draft, mut dialog, mut progress): (ResMut<Draft>, ResMut<Dialog>, ResMut<Progress>),
     mut play: EventWriter<Play>,
 ) {
-    let awaited = checked.read().filter(|checked| draft.is_awaited && checked.text == draft.text).last();
+    let awaited = checked.read().rfind(|checked| draft.is_awaited && checked.text == draft.text);
     let Some(Checked { board, .. }) = awaited else { return };
     match board {
         Ok(board) => {

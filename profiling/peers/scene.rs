@@ -5,8 +5,6 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-/// Seconds a frame.
-pub const STEP: f64 = 1.0 / 60.0;
 /// The picture, in pixels.
 pub const SIZE: [u32; 2] = [1920, 1080];
 /// The way the sunlight travels.

@@ -61,7 +61,7 @@ fn crowd(threads: usize, work: &Crowd) -> Result<()> {
 
     let mut game = if work.gpu { Harness::new(&mut app)? } else { Harness::without_gpu(&mut app)? };
     game.steps(5)?;
-    scene::measure(work.frames, 1, || drop(game.step().unwrap()));
+    scene::measure(work.frames, 1, || _ = game.step().unwrap());
     let skinned = game.report().skinned;
     ensure!(
         skinned.drawn as usize == work.count,

@@ -75,7 +75,7 @@ fn app(threads: usize, work: &Crowd) -> App {
         .disable::<PipelinedRenderingPlugin>();
     let mut app = App::new();
     app.add_plugins(plugins)
-        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(scene::STEP)));
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / 60.0)));
     // Spawning a scene copies its components by reflection.
     app.register_type::<(Name, ChildOf, Children, Transform, GlobalTransform, TransformTreeChanged)>()
         .register_type::<(Visibility, InheritedVisibility, ViewVisibility, VisibilityClass, Aabb)>()
