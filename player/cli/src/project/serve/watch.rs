@@ -73,7 +73,10 @@ fn is_source(path: &Path, game: &Game) -> bool {
             || step.ends_with('~')
             || matches!(step, "" | "Cargo.lock" | "dist" | "node_modules" | "target")
     };
-    let mut names = game.packages.iter().filter_map(|package| name_in(package, path));
-    let is_in_package = names.any(|name| !name.split('/').any(is_output));
-    path == game.workspace.join("Cargo.toml") || (is_in_package && !path.starts_with(&game.target_dir))
+    let holds_as_source = |package: &PathBuf| {
+        // A package may itself lie in a target folder.
+        let is_built = path.starts_with(&game.target_dir) && !package.starts_with(&game.target_dir);
+        !is_built && name_in(package, path).is_some_and(|name| !name.split('/').any(is_output))
+    };
+    path == game.workspace.join("Cargo.toml") || game.packages.iter().any(holds_as_source)
 }
