@@ -7,7 +7,7 @@ import { get } from "node:http";
 import { join } from "node:path";
 import { becalm, browserTest, open, root, serve, until } from "./rig/index.js";
 
-const BUILD_MS = 1_200_000;
+const BUILD_MS = 900_000;
 const game = join(root, "target/browser/first game");
 
 function newGame() {
