@@ -37,38 +37,71 @@ impl History {
 pub(crate) fn history() -> MutexGuard<'static, History> {
     static HISTORY: Mutex<History> =
         Mutex::new(History { frames: VecDeque::new(), scopes: Vec::new(), bytes: 0 });
-    HISTORY.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&HISTORY)
 }
 
 pub(crate) fn with_profiler<R>(work: impl FnOnce(&mut GlobalProfiler) -> R) -> R {
     // Puffin's own lock traps in wasm if two threads meet at it. Behind this one they never do.
     static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let _turn = lock(&TURN);
     work(&mut GlobalProfiler::lock())
 }
 
+/// The scopes that one thread has closed in this frame. Each has its own, so that threads never wait for one another.
+struct Outbox {
+    thread: ThreadInfo,
+    names: Vec<ScopeDetails>,
+    scopes: StreamInfo,
+}
+
+static OUTBOXES: Mutex<Vec<Arc<Mutex<Outbox>>>> = Mutex::new(Vec::new());
+
 thread_local! {
-    /// Web workers have no names of their own. The first thread to enlist is the one that started recording.
-    static WORKER_NAME: String = {
+    static OUTBOX: Arc<Mutex<Outbox>> = {
         static ENLISTED: AtomicUsize = AtomicUsize::new(0);
+        // Web workers have no names of their own. The first thread to enlist is the one that started recording.
+        let name = match (std::thread::current().name(), ENLISTED.fetch_add(1, Ordering::Relaxed)) {
+            (Some(name), _) => name.into(),
+            (None, 0) => "main".into(),
+            (None, number) => format!("worker {number}"),
+        };
+        let thread = ThreadInfo { start_time_ns: Some(now_ns()), name };
+        let outbox = Arc::new(Mutex::new(Outbox { thread, names: Vec::new(), scopes: StreamInfo::default() }));
+        lock(&OUTBOXES).push(outbox.clone());
         ThreadProfiler::initialize(now_ns, report);
-        match ENLISTED.fetch_add(1, Ordering::Relaxed) {
-            0 => "main".into(),
-            number => format!("worker {number}"),
-        }
+        outbox
     };
 }
 
 /// Puts this thread's scopes on the shared clock.
 pub(crate) fn enlist_thread() {
-    WORKER_NAME.with(|_| ());
+    OUTBOX.with(|_| ());
 }
 
-fn report(mut thread: ThreadInfo, scopes: &[ScopeDetails], stream: &StreamInfoRef) {
-    if thread.name.is_empty() {
-        thread.name = WORKER_NAME.with(String::clone);
-    }
-    with_profiler(|profiler| profiler.report(thread, scopes, stream));
+fn report(_: ThreadInfo, names: &[ScopeDetails], scopes: &StreamInfoRef) {
+    OUTBOX.with(|outbox| {
+        let mut outbox = lock(outbox);
+        outbox.names.extend_from_slice(names);
+        outbox.scopes.extend(scopes);
+    });
+}
+
+fn close_frame(profiler: &mut GlobalProfiler) {
+    lock(&OUTBOXES).retain(|outbox| {
+        let has_thread = Arc::strong_count(outbox) > 1;
+        let Outbox { thread, names, scopes } = &mut *lock(outbox);
+        if scopes.num_scopes > 0 {
+            profiler.report(thread.clone(), names, &scopes.as_stream_into_ref());
+            names.clear();
+            scopes.clear();
+        }
+        has_thread
+    });
+    profiler.new_frame();
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Turns scopes on, on every thread. Call it from the thread that will call [`end_frame`].
@@ -96,7 +129,7 @@ pub fn is_recording() -> bool {
 #[inline]
 pub fn end_frame() {
     if is_recording() {
-        with_profiler(GlobalProfiler::new_frame);
+        with_profiler(close_frame);
     }
 }
 

@@ -154,11 +154,6 @@ impl Chunks<'_> {
 
 impl Work for Chunks<'_> {
     fn help(&self) -> bool {
-        if self.next.load(Relaxed) >= self.len {
-            return false;
-        }
-        // Puffin takes a lock as each outermost scope closes, so the chunks share one.
-        becalm_profiling::scope!("help with a loop");
         self.drain() > 0
     }
 }
