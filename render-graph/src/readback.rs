@@ -80,6 +80,11 @@ impl Readback {
     /// Blocks until the picture has arrived, which a page cannot do.
     pub fn wait(self) -> Result<Picture, ReadError> {
         self.gpu.wait();
+        // Another thread that polls the same device may be the one to deliver it.
+        while self.mapped.get().is_none() && self.gpu.lost().is_none() {
+            std::thread::yield_now();
+            self.gpu.wait();
+        }
         self.poll().unwrap_or(Err(ReadError::Failed))
     }
 }
