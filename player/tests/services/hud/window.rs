@@ -85,7 +85,8 @@ fn the_hud_takes_its_own_pointer_and_keys_and_the_scene_gets_the_rest() {
     desktop.xdotool("mousemove 100 154 click 1");
     desktop.see(100, 133, is_ring);
     step("key Z o e Return", "name Zoe");
-    step("key ctrl+v Return", "name ♛");
+    // The game empties the field a frame after it has spoken, which these keys may beat.
+    step("key ctrl+a ctrl+v Return", "name ♛");
     desktop.xdotool("key shift+Tab");
     desktop.see(100, 133, |pixel| !is_ring(pixel));
     step("key Left", "size 8");
