@@ -27,7 +27,7 @@ async function cost(visit) {
   const endings = [];
   const tab = await open({ after: (ending) => endings.push(ending) }, visit);
   // Start-up's compiling and garbage collection go on for a while.
-  await sleep(20_000);
+  await sleep(60_000);
   const shares = [];
   while (shares.length < WINDOWS) {
     const [before, start] = [await threadTimes(tab), performance.now()];
