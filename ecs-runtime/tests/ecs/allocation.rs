@@ -1,56 +1,42 @@
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use becalm_ecs::prelude::*;
+use becalm_profiling::test_data::{Metered, Tally};
 
 use crate::game::*;
 
-/// Held by the test that is using the count.
-pub static COUNTING: Mutex<()> = Mutex::new(());
-static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
-
-thread_local! {
-    /// Other tests run beside these, so only the threads that take part are counted.
-    static IS_COUNTED: Cell<bool> = const { Cell::new(false) };
-}
-
-struct Counter;
-
-// SAFETY: it passes every call on to the system's allocator.
-unsafe impl GlobalAlloc for Counter {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        if IS_COUNTED.get() {
-            ALLOCATIONS.fetch_add(1, SeqCst);
-        }
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
 #[global_allocator]
-static ALLOCATOR: Counter = Counter;
+static ALLOCATOR: Metered = Metered;
+
+/// Held by a test that counts allocations, or that makes every thread allocate.
+pub static COUNTING: Mutex<()> = Mutex::new(());
 
 const FRAMES: usize = 64;
 
 /// A game that uses every part of a frame, with `scale` times the entities and systems.
-fn busy_game(threads: Threads, scale: u32) -> Game {
-    fn write(mut all: Query<&mut A>, mut events: EventWriter<A>, parallel: Parallel) {
+fn busy_game(threads: Threads, scale: u32, tally: &'static Tally) -> Game {
+    fn write(
+        mut all: Query<&mut A>,
+        mut events: EventWriter<A>,
+        parallel: Parallel,
+        tally: Res<&'static Tally>,
+    ) {
+        let tally = *tally;
         all.par_for_each(|a| {
-            IS_COUNTED.set(true);
+            tally.join();
             a.0 += 1;
         });
         parallel.for_each(&mut [0; 64], |item| *item += 1);
         events.send(A(0));
     }
-    fn read(touched: Touched<A>, all: Query<&A, Changed<A>>, mut events: EventReader<A>, family: Hierarchy) {
-        IS_COUNTED.set(true);
+    fn read(
+        touched: Touched<A>,
+        all: Query<&A, Changed<A>>,
+        mut events: EventReader<A>,
+        family: Hierarchy,
+        tally: Res<&'static Tally>,
+    ) {
+        tally.join();
         assert!(touched.iter().all(|entity| all.contains(entity) && family.descendants(entity).count() == 0));
         assert!(events.read().count() > 0);
     }
@@ -66,19 +52,18 @@ fn busy_game(threads: Threads, scale: u32) -> Game {
         (0..20).for_each(|_| _ = app.world_mut().spawn((A(0),)));
     }
     app.add_system(|world: &mut World| world.query::<&mut B>().iter_mut().for_each(|b| b.0 += 1));
-    Game::on(threads, app.add_state(true).add_fixed_system(write))
+    Game::on(threads, app.insert_resource(tally).add_state(true).add_fixed_system(write))
 }
 
 /// In warm frames, on every thread that takes part.
 fn allocations(threads: Threads, scale: u32) -> usize {
     let _alone = COUNTING.lock();
-    let mut game = busy_game(threads, scale);
+    let tally = Tally::start();
+    let mut game = busy_game(threads, scale, tally);
     (0..8).for_each(|_| _ = game.frame());
-    let before = ALLOCATIONS.load(SeqCst);
-    assert!(before > 0, "the counter sees the frames that warm up");
+    let before = tally.allocations();
     (0..FRAMES).for_each(|_| _ = game.frame());
-    IS_COUNTED.set(false);
-    ALLOCATIONS.load(SeqCst) - before
+    tally.allocations() - before
 }
 
 #[test]

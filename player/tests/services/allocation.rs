@@ -1,33 +1,11 @@
 //! What stays the same costs no allocation.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use becalm::Harness;
 use becalm::prelude::*;
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counter;
-
-// SAFETY: it passes every call on to the system's allocator.
-unsafe impl GlobalAlloc for Counter {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
+use becalm::profiling::test_data::{Metered, Tally};
 
 #[global_allocator]
-static ALLOCATOR: Counter = Counter;
+static ALLOCATOR: Metered = Metered;
 
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Settings {
@@ -63,8 +41,8 @@ fn an_unchanged_hud_volume_and_save_allocate_nothing() -> Result<()> {
     app.insert_resource(image).add_plugin(autosave::<Settings>).add_system(describe);
     let mut game = Harness::without_gpu(&mut app)?;
     game.run_for(2.0)?;
-    let before = ALLOCATIONS.get();
+    let tally = Tally::start();
     assert!(game.run_for(1.0)?.ticks >= 9);
-    assert_eq!(ALLOCATIONS.get() - before, 0);
+    assert_eq!(tally.allocations(), 0);
     Ok(())
 }

@@ -1,10 +1,13 @@
-//! What the tests of every crate need: the public data, a way to skip, and the warnings given.
+//! What the tests of every crate need: the public data, a way to skip, the warnings given, and a count
+//! of allocations.
 
+mod heap;
 mod warnings;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+pub use heap::{Metered, Tally};
 pub use warnings::warnings;
 
 /// A file or folder of the public test data beside the repository, or `None` after [`skip`].

@@ -1,20 +1,20 @@
 //! Collects what the engine warns of.
 
 use std::cell::RefCell;
-use std::sync::Once;
+use std::sync::LazyLock;
 
-use tracing::{Event, Metadata, Subscriber, span};
+use tracing::{Dispatch, Event, Level, Metadata, Subscriber, span};
 
 thread_local! {
     static WARNINGS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
 }
 
-/// The warnings that `code` gives on this thread.
+/// The warnings that `code` gives on this thread, whatever logger the process has.
 pub fn warnings(code: impl FnOnce()) -> Vec<String> {
-    static INSTALL: Once = Once::new();
-    INSTALL.call_once(|| tracing::subscriber::set_global_default(Collector).unwrap());
+    // While there is only one collector, `tracing` lets a thread without it switch a warning off for all threads.
+    static COLLECTORS: LazyLock<[Dispatch; 2]> = LazyLock::new(|| [Collector, Collector].map(Dispatch::new));
     WARNINGS.take();
-    code();
+    tracing::dispatcher::with_default(&COLLECTORS[0], code);
     WARNINGS.take()
 }
 
@@ -27,8 +27,8 @@ impl Subscriber for Collector {
         });
     }
 
-    fn enabled(&self, _: &Metadata) -> bool {
-        true
+    fn enabled(&self, metadata: &Metadata) -> bool {
+        *metadata.level() <= Level::WARN
     }
 
     fn new_span(&self, _: &span::Attributes) -> span::Id {

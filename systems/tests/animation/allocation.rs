@@ -1,36 +1,11 @@
 //! A warm frame allocates nothing, and a character takes little memory.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
-use becalm_profiling::test_data::shared;
+use becalm_profiling::test_data::{Metered, Tally, shared};
 use becalm_systems::asset::read_now;
 use becalm_systems::model::source::Source;
 use becalm_systems::prelude::*;
 
 use crate::game::{Game, TICK};
-
-thread_local! {
-    /// How often this thread has allocated, and how many bytes more than it has freed.
-    static HEAP: Cell<(usize, isize)> = const { Cell::new((0, 0)) };
-}
-
-struct Metered;
-
-// SAFETY: the system's allocator does the work.
-unsafe impl GlobalAlloc for Metered {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        HEAP.set((HEAP.get().0 + 1, HEAP.get().1 + layout.size() as isize));
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        HEAP.set((HEAP.get().0, HEAP.get().1 - layout.size() as isize));
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
 
 #[global_allocator]
 static ALLOCATOR: Metered = Metered;
@@ -56,18 +31,18 @@ fn a_busy_warm_frame_allocates_nothing() {
         }
     };
     (0..3).for_each(|_| round(&mut game));
-    let before = HEAP.get().0;
+    let tally = Tally::start();
     round(&mut game);
-    assert_eq!(HEAP.get().0, before);
+    assert_eq!(tally.allocations(), 0);
 }
 
 #[test]
 fn each_added_knight_takes_under_5_kb() {
     let Some(path) = shared("models/Knight/Knight.glb") else { return };
     let source: Source = read_now(path, std::fs::read).unwrap();
-    let (mut game, empty) = (Game::new(), HEAP.get().1);
+    let (mut game, tally) = (Game::new(), Tally::start());
     let knight = game.add(Model::compile(&source).unwrap());
-    let compiled = HEAP.get().1 - empty;
+    let compiled = tally.bytes();
     assert!(compiled < 3_500_000, "the meshes and 76 clips take {compiled} bytes");
 
     let mut bytes_with = |count: usize| {
@@ -79,7 +54,7 @@ fn each_added_knight_takes_under_5_kb() {
             ));
         }
         game.ticks(2);
-        HEAP.get().1
+        tally.bytes()
     };
     let (few, many) = (bytes_with(10), bytes_with(1000));
     assert!(many - few < 5_000 * 1000, "a knight takes {} bytes", (many - few) / 1000);

@@ -1,51 +1,30 @@
 //! A warm frame allocates nothing, from the start of the schedule to the frame.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use becalm_ecs::prelude::*;
+use becalm_profiling::test_data::{Metered, Tally};
 use becalm_systems::prelude::*;
 
 use crate::scene::{Scene, hatted, shaded};
 
-thread_local! {
-    /// Where this thread's allocations are counted. Other tests run beside these, and are not.
-    static COUNTER: Cell<Option<&'static AtomicUsize>> = const { Cell::new(None) };
-}
-
-struct Counting;
-
-// SAFETY: it only counts, and leaves the work to the system's allocator. Growing goes through `alloc`.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        COUNTER.get().map(|counter| counter.fetch_add(1, SeqCst));
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
 #[global_allocator]
-static ALLOCATOR: Counting = Counting;
+static ALLOCATOR: Metered = Metered;
 
 /// Everything in the scene repeats after this many frames, so that two rounds have warmed all of it.
 const ROUND: u64 = 12;
 
 /// The frame's threads, as they sign up to be counted.
 struct Census {
-    allocations: &'static AtomicUsize,
+    tally: &'static Tally,
     threads: AtomicUsize,
 }
 
 fn enlist(census: Res<Census>, parallel: Parallel) {
     if census.threads.load(SeqCst) < parallel.threads() {
         parallel.for_each_range(32, 1, |_| {
-            if COUNTER.replace(Some(census.allocations)).is_none() {
+            if !census.tally.is_joined() {
+                census.tally.join();
                 census.threads.fetch_add(1, SeqCst);
             }
             std::thread::sleep(std::time::Duration::from_micros(100));
@@ -73,10 +52,9 @@ fn flicker(time: Res<Time>, mut renderers: Query<&mut ModelRenderer>, mut global
 
 /// The most allocations in one warm frame, and whether those frames drew.
 fn allocations(threads: Threads, groups: usize, busy_systems: usize) -> (usize, bool) {
-    let counter = &*Box::leak(Box::new(AtomicUsize::new(0)));
+    let tally = Tally::start();
     let mut scene = Scene::with(|game| {
-        game.insert_resource(Census { allocations: counter, threads: AtomicUsize::new(0) })
-            .add_system(enlist);
+        game.insert_resource(Census { tally, threads: AtomicUsize::new(1) }).add_system(enlist);
         for _ in 0..busy_systems {
             game.add_system((sway, flicker));
         }
@@ -98,18 +76,16 @@ fn allocations(threads: Threads, groups: usize, busy_systems: usize) -> (usize, 
     scene.edit::<Transform>(chest).scale = Vec3::splat(100.0);
     scene.world.spawn((SpotLight::default(), PointLight::default(), Transform::from_xyz(0.0, 0.0, 5.0)));
 
-    COUNTER.set(None);
     scene.threads = threads;
     while scene.world.resource::<Census>().threads.load(SeqCst) < scene.threads.count() {
         scene.step();
     }
     (0..2 * ROUND).for_each(|_| _ = scene.step());
-    assert!(counter.load(SeqCst) > 0, "the allocator counts nothing");
     let (mut most, mut drew) = (0, false);
     for _ in 0..ROUND {
-        counter.store(0, SeqCst);
+        let before = tally.allocations();
         drew |= scene.step();
-        most = most.max(counter.load(SeqCst));
+        most = most.max(tally.allocations() - before);
     }
     (most, drew)
 }
