@@ -61,7 +61,7 @@ pub use system::{Condition, Outcome, Param, SystemFunction, current_system};
 #[doc(hidden)]
 pub use system::{Init, MissingResource, Run};
 pub use time::Wake;
-pub use world::{Bundle, Component, Descendants};
+pub use world::{Component, Descendants};
 
 /// Everything that systems and their set-up commonly name.
 pub mod prelude {
@@ -78,6 +78,6 @@ pub mod prelude {
     pub use crate::threads::{Parallel, Threads};
     pub use crate::time::Time;
     pub use crate::timer::Timer;
-    pub use crate::world::{Active, Children, Hierarchy, Inactive, Name, Parent, World};
+    pub use crate::world::{Active, Bundle, Children, Hierarchy, Inactive, Name, Parent, World};
     pub use crate::{register_fields, system_param};
 }

@@ -45,9 +45,13 @@ impl Commands<'_> {
         self.attempt("insert", move |world| world.insert(entity, bundle));
     }
 
-    /// Queues [`World::remove`].
+    /// Queues [`World::remove`]. A component that is already gone is no mistake, unless a descendant has one.
     pub fn remove<T: Component>(&mut self, entity: Entity) {
-        self.attempt("remove", move |world| world.remove::<T>(entity).map(drop));
+        self.attempt("remove", move |world| {
+            let is_there =
+                world.has::<T>(entity) || world.descendants(entity).any(|below| world.has::<T>(below));
+            if is_there { world.remove::<T>(entity).map(drop) } else { Ok(()) }
+        });
     }
 
     /// Queues [`World::despawn`]. An entity that is already gone is no mistake.

@@ -137,6 +137,22 @@ fn a_command_that_cannot_apply_warns_once() -> Result<()> {
 }
 
 #[test]
+fn removing_what_is_gone_warns_only_if_a_descendant_has_it() -> Result<()> {
+    let (mut app, king, _) = court();
+    let gone = app.world_mut().spawn(());
+    app.world_mut().despawn(gone)?;
+    let again = move |mut commands: Commands| {
+        [king, king, gone].into_iter().for_each(|entity| commands.remove::<Spin>(entity))
+    };
+    let too_high = move |mut commands: Commands| commands.remove::<Animator>(king);
+    let mut game = Game::new(app.add_system((again.named("again"), too_high.named("too_high"))));
+    let warned = warnings(|| _ = game.frame().frame());
+    assert_eq!((warned.len(), game.world.has::<Spin>(king)), (1, false));
+    assert_mentions(&warned[0], &["`too_high`", "`King_Mesh`"]);
+    Ok(())
+}
+
+#[test]
 fn a_bundle_inside_a_bundle_warns_in_a_debug_build() {
     let warned = warnings(|| _ = World::new().spawn((Spin(0.0), (A(0), B(0)))));
     assert_eq!(warned.len(), usize::from(cfg!(debug_assertions)));

@@ -90,7 +90,7 @@ pub struct Arsenal {
 
 impl Arsenal {
     /// The components of a tower that is about to assemble.
-    pub fn raise(&self, tower: Tower, field: &Field) -> impl becalm::ecs::Bundle + use<> {
+    pub fn raise(&self, tower: Tower, field: &Field) -> impl Bundle + use<> {
         let turret = &self.turrets[tower.weapon as usize];
         let size = Vec3::splat(0.72 + 0.14 * tower.level as f32);
         let place = Transform::from_translation(field.pads[tower.pad] + Vec3::Y * 0.1).with_scale(size);
