@@ -151,7 +151,7 @@ impl Time {
         self.frame
     }
 
-    /// Stops game time, from the next frame.
+    /// Stops game time, from the next frame or fixed step.
     pub fn pause(&mut self) {
         self.set_pace(self.scale, true);
     }
@@ -166,7 +166,7 @@ impl Time {
         self.paused
     }
 
-    /// Sets the game seconds in a real second, from the next frame.
+    /// Sets the game seconds in a real second, from the next frame or fixed step.
     ///
     /// # Panics
     /// If it is negative or not finite.
@@ -184,8 +184,16 @@ impl Time {
     fn set_pace(&mut self, scale: f64, paused: bool) {
         let before = self.speed();
         (self.scale, self.paused) = (scale, paused);
-        if self.speed() != before {
-            self.by_frame.real.offer(self.real_elapsed);
+        if self.speed() == before {
+            return;
+        }
+        self.by_frame.real.offer(self.real_elapsed);
+        // The rest of the frame passes at the new speed, or the steps that follow would depend on its length.
+        if self.fixed.is_stepping && before > 0.0 {
+            let ahead = (self.elapsed - self.fixed.after(self.fixed.steps)).max(0.0);
+            let gained = ahead * (self.speed() / before - 1.0);
+            self.elapsed += gained;
+            self.delta = (self.delta + gained).clamp(0.0, LONGEST_DELTA * before.max(self.speed()));
         }
     }
 
@@ -218,9 +226,10 @@ impl Time {
         self.fixed.is_stepping
     }
 
-    /// Enters the next fixed step if it is due, and otherwise leaves the group.
-    pub(crate) fn next_step(&mut self) -> bool {
-        self.fixed.is_stepping = self.fixed.after(self.fixed.steps + 1) <= self.elapsed + TOLERANCE;
+    /// Enters the next fixed step if it has been due for `overdue` real seconds, and otherwise leaves the group.
+    pub(crate) fn next_step(&mut self, overdue: f64) -> bool {
+        let until = self.elapsed - overdue * self.speed();
+        self.fixed.is_stepping = self.fixed.after(self.fixed.steps + 1) <= until + TOLERANCE;
         if self.fixed.is_stepping {
             self.fixed.steps += 1;
             self.by_step = Requests::default();

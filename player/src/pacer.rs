@@ -90,7 +90,8 @@ impl Pacer {
     pub fn set_hidden(&mut self, hidden: bool) {
         if self.hidden != hidden {
             self.hidden = hidden;
-            self.last = None;
+            // The frame that follows hiding steps the time for which the game was still shown.
+            self.last = self.last.filter(|_| hidden);
             self.stir();
         }
     }
@@ -105,17 +106,12 @@ impl Pacer {
         self.hidden || (self.quiet >= QUIET_FRAMES && self.outcome.rest != Rest::Never)
     }
 
-    /// The real seconds that a frame at `now` would step.
-    pub fn gap(&self, now: f64) -> f64 {
-        self.last.map_or(0.0, |last| (now - last).max(0.0))
-    }
-
     /// Starts a frame, and returns the real seconds that it steps.
     pub fn begin(&mut self, now: f64) -> f64 {
         self.woken = false;
-        let (gap, last) = (self.gap(now), self.last.unwrap_or(now));
+        let last = self.last.unwrap_or(now);
         self.last = (!self.hidden).then_some(now.max(last));
-        gap
+        (now - last).max(0.0)
     }
 
     /// Ends the frame that [`begin`](Self::begin) started.

@@ -29,6 +29,8 @@ const FRAMES_A_TIMING: u64 = 32;
 const MOST_TRANSITIONS: usize = 64;
 /// While fixed systems are at work, a resting game lets them fall at most so many game seconds behind.
 const LONGEST_FIXED_REST: f64 = 0.25;
+/// Real seconds before its frame that news which ends a rest counts from, as it would at the display's rate.
+const NEWS_LEAD: f64 = 1.0 / 60.0;
 
 /// The group of systems that one belongs to.
 #[derive(Clone, Copy, PartialEq)]
@@ -99,19 +101,53 @@ impl Schedule {
     /// # Panics
     /// If the world is not the one that was built with this schedule.
     pub fn run(&mut self, world: &mut World, threads: &Threads) -> Result<()> {
+        self.run_frame(world, threads, None)
+    }
+
+    /// As [`run`](Self::run), for a frame that follows a rest, so that what has only just happened does not reach
+    /// the fixed steps of the past.
+    ///
+    /// All but the last 1/60 s of them run first. Then `take_in` gives the world the host's news, and says whether
+    /// there was any. Finished jobs, the input phase and the other steps follow.
+    pub fn run_after_rest(
+        &mut self,
+        world: &mut World,
+        threads: &Threads,
+        take_in: &mut dyn FnMut(&mut World) -> bool,
+    ) -> Result<()> {
+        self.run_frame(world, threads, Some(take_in))
+    }
+
+    fn run_frame(
+        &mut self,
+        world: &mut World,
+        threads: &Threads,
+        take_in: Option<&mut dyn FnMut(&mut World) -> bool>,
+    ) -> Result<()> {
         assert!(world.identity == self.identity, "a schedule runs only on the world that was built with it");
         let is_timed =
             self.times_every_frame || self.frames < 3 || self.frames.is_multiple_of(FRAMES_A_TIMING);
         let frame = Frame { crew: threads.0.as_deref(), is_timed };
         let _dismiss = Dismiss(frame);
 
-        let mut outcome = world.deliver_jobs();
+        let mut outcome = Ok(());
+        self.fixed_ns = 0;
+        if let Some(take_in) = take_in {
+            if self.frames > 0 && self.has_fixed_gameplay() {
+                outcome = self.run_fixed_steps(world, frame, NEWS_LEAD);
+            }
+            if take_in(world) || !world.deliveries.is_empty() {
+                // The booked step may have come before the news.
+                self.booked_step = None;
+            }
+        }
+        outcome = outcome.and(world.deliver_jobs());
         if self.frames == 0 {
             outcome = outcome.and(self.run_stage(When::Startup, world, frame));
         }
         self.frames += 1;
         outcome = outcome.and(self.run_stage(When::Frame(Phase::Input), world, frame));
-        outcome = outcome.and(self.run_fixed_steps(world, frame));
+        outcome = outcome.and(self.run_fixed_steps(world, frame, 0.0));
         self.is_behind = false;
         let comings_and_goings = world.store.log.comings_and_goings;
         outcome = outcome.and(self.run_stage(When::Frame(Phase::Gameplay), world, frame));
@@ -154,7 +190,8 @@ impl Schedule {
         self.fixed_ns as f64 / 1e9
     }
 
-    fn run_fixed_steps(&mut self, world: &mut World, frame: Frame) -> Result<()> {
+    /// Runs the steps that have been due for `overdue` real seconds.
+    fn run_fixed_steps(&mut self, world: &mut World, frame: Frame, overdue: f64) -> Result<()> {
         fn time(world: &mut World) -> &mut Time {
             world.resources.get_mut(None).expect("a world keeps its `Time`")
         }
@@ -163,11 +200,11 @@ impl Schedule {
             time(world).skip_steps(u64::from(!self.stages[When::Fixed.stage()].systems.is_empty()));
         }
         let mut outcome = Ok(());
-        while time(world).next_step() {
+        while time(world).next_step(overdue) {
             world.begin_event_step();
             outcome = outcome.and(self.run_stage(When::Fixed, world, frame));
         }
-        self.fixed_ns = started.map_or(0, |started| now_ns() - started);
+        self.fixed_ns += started.map_or(0, |started| now_ns() - started);
         outcome
     }
 

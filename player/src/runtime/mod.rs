@@ -38,9 +38,6 @@ use crate::{App, Options, Random, Report, audio, http, hud, save};
 /// Seconds between looks at an audit whose pictures a browser has not yet handed back.
 const AUDIT_POLL: f64 = 0.02;
 
-/// Seconds before its frame that input which ends a rest counts from, as it would at the display's rate.
-const INPUT_LEAD: f64 = 1.0 / 60.0;
-
 /// A resting game uses its pool once so many frames in a row have each taken so long.
 const HEAVY_FRAMES: u32 = 4;
 const HEAVY_NS: i64 = 25_000_000;
@@ -57,7 +54,7 @@ pub struct Runtime {
     lag: Lag,
     /// Whether the last frame left the game resting, with fixed steps to catch up on.
     owes_steps: bool,
-    /// Input that waits for those steps, which come before it.
+    /// News that waits for those steps, which come before it.
     held: Vec<HostEvent>,
     meter: Meter,
     recording: Recording,
@@ -152,10 +149,6 @@ impl Runtime {
         {
             scope!(FRAME_SCOPE);
             let was_resting = self.pacer.is_resting();
-            if !self.held.is_empty() && self.pacer.gap(now) > INPUT_LEAD {
-                self.simulate(now - INPUT_LEAD)?;
-            }
-            self.release_input();
             self.simulate(now)?;
             while again(&self.world) {
                 self.simulate(now)?;
@@ -163,7 +156,8 @@ impl Runtime {
             let (drew, is_preparing) = self.draw()?;
             self.meter.count_frame(now, drew, was_resting);
             self.pacer.end(self.outcome(now, drew || is_preparing));
-            self.owes_steps = self.pacer.is_resting() && self.schedule.has_fixed_gameplay();
+            self.owes_steps =
+                self.pacer.is_resting() && !self.pacer.is_hidden() && self.schedule.has_fixed_gameplay();
         }
         self.meter.add_frame_time(now_ns() - started);
         if let Some(graphics) = &mut self.graphics {
@@ -180,7 +174,8 @@ impl Runtime {
 
     /// Puts the kept picture on the surface, under `overlay`, unless the surface has it already.
     pub fn present(&mut self, overlay: Option<&mut dyn Overlay>) -> Result<()> {
-        let can_show = self.is_exposed && self.drawn.is_some() && !self.pacer.is_hidden();
+        let is_resizing = self.held.iter().any(|event| matches!(event, HostEvent::Resized { .. }));
+        let can_show = self.is_exposed && self.drawn.is_some() && !self.pacer.is_hidden() && !is_resizing;
         if let Some(graphics) = self.graphics.as_mut().filter(|graphics| can_show && !graphics.is_lost()) {
             scope!("present");
             self.is_exposed = !graphics.present(surface_size(&self.world), overlay)?;
@@ -227,7 +222,16 @@ impl Runtime {
         // A tick has time to spare, so it leaves the pool asleep unless the game has heavy work out of sight.
         let is_alone = self.pacer.is_resting() && !is_headless && self.heavy_frames < HEAVY_FRAMES;
         let alone = Threads::single();
-        self.schedule.run(&mut self.world, if is_alone { &alone } else { &self.threads })?;
+        let threads = if is_alone { &alone } else { &self.threads };
+        if std::mem::take(&mut self.owes_steps) {
+            self.schedule.run_after_rest(&mut self.world, threads, &mut |world| {
+                let has_news = !self.held.is_empty();
+                self.held.drain(..).for_each(|event| events::take_in(world, event));
+                has_news
+            })?;
+        } else {
+            self.schedule.run(&mut self.world, threads)?;
+        }
         let ns = now_ns() - started;
         // A headless clock does not move while systems run.
         if !is_headless {
@@ -332,6 +336,11 @@ impl Runtime {
     /// How many frames the report counts, and how many of them were drawn.
     pub(crate) fn frames(&self) -> crate::report::Frames {
         self.meter.frames
+    }
+
+    /// Whether nothing may be drawn.
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.pacer.is_hidden()
     }
 
     /// Whether the pacer has stopped asking for animation frames.

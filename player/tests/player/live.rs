@@ -1,31 +1,13 @@
 //! The frame loop as a window or a page drives it, which waits for nothing.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use becalm::host::{Host, HostEvent};
+use becalm::Harness;
 use becalm::prelude::*;
-use becalm::profiling::test_data::skip;
+use becalm::profiling::test_data::{skip, warnings};
 use becalm::render::Gpu;
-use becalm::runtime::Runtime;
-use becalm::systems::asset::Files;
 
-use crate::scene::cube;
-
-struct NoFiles;
-
-impl Files for NoFiles {
-    fn read(&self, _: &str, done: Box<dyn FnOnce(std::io::Result<Vec<u8>>) + Send>) {
-        done(Err(std::io::ErrorKind::NotFound.into()));
-    }
-}
-
-fn live(app: App, options: Options) -> Runtime {
-    let host = Host { options, threads: Threads::single(), files: Arc::new(NoFiles), waker: Arc::new(|| ()) };
-    let mut runtime = Runtime::new(app, host).unwrap();
-    runtime.handle(HostEvent::Resized { size: [64.0, 48.0], pixel_ratio: 1.0 });
-    runtime
-}
+use crate::scene::{cube, live};
 
 #[test]
 fn steps_slower_than_real_time_slow_the_game_and_warn_once() {
@@ -36,9 +18,9 @@ fn steps_slower_than_real_time_slow_the_game_and_warn_once() {
         std::thread::sleep(COST);
     });
     let (mut game, mut now) = (live(app, Options::default()), 0.0);
-    let log = tempfile::NamedTempFile::new().unwrap();
-    let logger = tracing_subscriber::fmt().with_writer(log.reopen().unwrap()).finish();
-    tracing::subscriber::with_default(logger, || {
+    // A harness installs a logger for the whole process, which must not hide the warning.
+    drop(Harness::without_gpu(&mut cube()));
+    let warned = warnings(|| {
         for _ in 0..8 {
             game.step(now).unwrap();
             assert!((game.world().resource::<Time>().real_elapsed() - now).abs() < 1e-6);
@@ -47,7 +29,7 @@ fn steps_slower_than_real_time_slow_the_game_and_warn_once() {
             now += (COST * steps).as_secs_f64() + 1.0 / 60.0;
         }
     });
-    assert_eq!(std::fs::read_to_string(log).unwrap().matches("set_fixed_step").count(), 1);
+    assert_eq!(warned.concat().matches("set_fixed_step").count(), 1);
 }
 
 #[test]

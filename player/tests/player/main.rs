@@ -4,6 +4,7 @@ mod audit;
 mod host;
 mod input;
 mod live;
+mod news;
 mod options;
 mod orbit;
 mod pacer;
@@ -14,5 +15,6 @@ mod runs;
 mod scene;
 #[cfg(feature = "viewer")]
 mod viewer;
+mod week;
 #[cfg(target_os = "linux")]
 mod window;

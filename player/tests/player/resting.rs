@@ -102,37 +102,37 @@ fn a_fight_off_screen_ends_the_same_however_the_game_rests() {
 }
 
 #[test]
-fn input_that_ends_a_rest_reaches_only_the_steps_after_it() {
-    fn walk(input: Res<Input>, mut steps: ResMut<u32>) {
-        *steps += u32::from(input.held(Key::W));
+fn a_fight_that_slows_and_then_pauses_the_game_ends_on_the_same_step() {
+    fn fight(mut time: ResMut<Time>, mut steps: ResMut<u32>) {
+        *steps += 1;
+        match *steps {
+            123 => time.set_scale(0.25),
+            152 => time.pause(),
+            _ => {}
+        }
     }
     for rest in [Rest::Never, Rest::Ticks, Rest::Deadlines] {
-        let mut app = cube();
-        let is_held = |input: Res<Input>| input.held(Key::W);
-        app.insert_resource(rest).insert_resource(0_u32).add_fixed_system(walk.run_if(is_held));
-        let mut game = Harness::without_gpu(&mut app).unwrap();
-        game.run_for(20.09).unwrap();
-        game.resize([32.0, 32.0], 1.0).key_down(Key::W).steps(3).unwrap();
-        assert_eq!(*game.resource::<u32>(), 3, "{rest:?}");
+        let mut game =
+            Harness::without_gpu(cube().insert_resource(rest).insert_resource(0_u32).add_fixed_system(fight))
+                .unwrap();
+        game.run_for(3.0).unwrap();
+        let time = game.resource::<Time>();
+        let expected = 2.05 + (time.real_elapsed() - 2.05) / 4.0;
+        assert!((time.elapsed() - expected).abs() < 1e-6, "{rest:?}: {}", time.elapsed());
+        game.run_for(3.0).unwrap();
+        assert_eq!(*game.resource::<u32>(), 152, "{rest:?}");
+        assert!((game.resource::<Time>().elapsed() - 152.0 / 60.0).abs() < 1e-6, "{rest:?}");
     }
 }
 
 #[test]
-fn a_click_or_a_message_that_ends_a_sleep_reaches_one_step() {
-    fn start(mut hud: ResMut<Hud>, messages: EventReader<Message>, mut is_on: ResMut<bool>) {
-        hud.panel("Menu").show(|ui| *is_on |= ui.button("Go").clicked());
-        *is_on |= !messages.is_empty();
-    }
-    let count = |mut steps: ResMut<u32>| *steps += 1;
-    for is_click in [true, false] {
-        let mut app = cube();
-        app.insert_resource(Rest::Deadlines).insert_resource(0_u32).insert_resource(false);
-        app.add_system(start.in_phase(Phase::Input));
-        let mut game = resting(app.add_fixed_system(count.run_if(|is_on: Res<bool>| *is_on)));
-        game.run_for(20.005).unwrap();
-        if is_click { game.click("Go") } else { game.message("go", &1) }.unwrap().step().unwrap();
-        assert_eq!(*game.resource::<u32>(), 1);
-    }
+fn the_sleep_before_a_game_hides_counts() {
+    let mut game = resting(cube().insert_resource(Rest::Deadlines));
+    game.run_for(20.0).unwrap();
+    let hidden_at = game.now();
+    game.send(HostEvent::Hidden).run_for(60.0).unwrap();
+    game.send(HostEvent::Shown).step().unwrap();
+    assert!((game.resource::<Time>().elapsed() - hidden_at).abs() < 1e-6);
 }
 
 #[test]

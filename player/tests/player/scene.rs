@@ -1,10 +1,15 @@
 //! The small games that the tests share.
 
+use std::sync::Arc;
+
 use becalm::Harness;
+use becalm::host::{Host, HostEvent};
 use becalm::prelude::*;
 use becalm::profiling::test_data::skip;
 use becalm::render::graph::{Attachments, Declaration, Recorder};
 use becalm::render::{GpuError, Node, Resident, passes};
+use becalm::runtime::Runtime;
+use becalm::systems::asset::Files;
 use becalm::systems::frame::Frame;
 
 /// A red cube named `Cube`, in the middle of a small, plain picture.
@@ -52,6 +57,22 @@ pub fn resting(app: &mut App) -> Harness {
     let mut game = Harness::without_gpu(app).unwrap();
     game.settle(5.0).unwrap();
     game
+}
+
+struct NoFiles;
+
+impl Files for NoFiles {
+    fn read(&self, _: &str, done: Box<dyn FnOnce(std::io::Result<Vec<u8>>) + Send>) {
+        done(Err(std::io::ErrorKind::NotFound.into()));
+    }
+}
+
+/// The frame loop as a window or a page has it, with the test for its host.
+pub fn live(app: App, options: Options) -> Runtime {
+    let host = Host { options, threads: Threads::single(), files: Arc::new(NoFiles), waker: Arc::new(|| ()) };
+    let mut runtime = Runtime::new(app, host).unwrap();
+    runtime.handle(HostEvent::Resized { size: [64.0, 48.0], pixel_ratio: 1.0 });
+    runtime
 }
 
 /// The harness, or `None` on a machine with no GPU.

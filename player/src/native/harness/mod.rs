@@ -19,7 +19,7 @@ use super::outputs::{Outputs, write_png};
 use super::store::Store;
 use super::{DEFAULT_SIZE, Notice, Post, hud, relay};
 use crate::host::{HostCommand, HostEvent};
-use crate::http::{self, Answer, Http};
+use crate::http::{self, Answer};
 use crate::runtime::Runtime;
 use crate::{App, Options, Report};
 
@@ -60,6 +60,8 @@ pub struct Harness {
     hud: hud::Surface,
     store: Store,
     network: Option<Network>,
+    /// How many requests the real network has yet to answer.
+    requests: u32,
     clipboard: String,
     commands: Vec<HostCommand>,
     post: Post,
@@ -134,6 +136,11 @@ impl Harness {
         self.world().resource()
     }
 
+    /// The device that it draws with, if it has one.
+    pub fn gpu(&self) -> Option<&Gpu> {
+        self.runtime.gpu()
+    }
+
     /// What `--report` would write now.
     pub fn report(&self) -> Report {
         self.runtime.report()
@@ -175,6 +182,7 @@ impl Harness {
             hud: hud::Surface::new(),
             store: Store::in_memory(),
             network: None,
+            requests: 0,
             clipboard: String::new(),
             commands: Vec::new(),
             post,
@@ -218,7 +226,7 @@ impl Harness {
             }
             is_loading
         })?;
-        news.into_iter().for_each(|notice| notice.deliver(&mut self.runtime));
+        news.into_iter().for_each(|notice| self.deliver(notice));
         self.runtime.wait_for_gpu();
         if let Some(error) = self.runtime.gpu().and_then(Gpu::error) {
             bail!("the GPU refused some work: {error}");
@@ -251,7 +259,10 @@ impl Harness {
                         answer,
                     }));
                 }
-                None => super::http::fetch(command, relay(&self.post, HostEvent::Http)),
+                None => {
+                    self.requests += 1;
+                    super::http::fetch(command, relay(&self.post, HostEvent::Http));
+                }
             },
             HostCommand::Copy(text) => self.clipboard = text,
             HostCommand::Paste => _ = self.send(HostEvent::Pasted(self.clipboard.clone())),
@@ -267,17 +278,22 @@ impl Harness {
         }
     }
 
+    fn deliver(&mut self, notice: Notice) {
+        self.requests -= u32::from(matches!(notice, Notice::Event(HostEvent::Http(_))));
+        notice.deliver(&mut self.runtime);
+    }
+
     /// Passes on what other threads have sent. A test first waits for all that is still to come.
     fn take_notices(&mut self) -> Result<()> {
         while self.world().jobs().run_stranded() {}
         loop {
-            let awaited = self.is_test && self.resource::<Http>().pending() > 0;
+            let awaited = self.is_test && self.requests > 0;
             match if awaited {
                 self.notices.recv_timeout(PATIENCE).ok()
             } else {
                 self.notices.try_recv().ok()
             } {
-                Some(notice) => notice.deliver(&mut self.runtime),
+                Some(notice) => self.deliver(notice),
                 None if awaited => bail!("a request has had no answer for {PATIENCE:?}"),
                 None => return Ok(()),
             }
