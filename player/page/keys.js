@@ -20,7 +20,7 @@ export function listenToKeys(target, listen, input, paste) {
     if (SCROLLS.test(event.code) && !isShortcut && !event.altKey && !isOnControl(event)) event.preventDefault();
     if (event.metaKey && event.key !== "Meta") chorded.add(event.code);
     input({ key_down: event.code });
-    if ([...event.key].length === 1 && !isShortcut) input({ text: event.key });
+    if ([...event.key].length === 1) input(isShortcut ? { shortcut: event.key } : { text: event.key });
   });
   listen(target, "keyup", (/** @type {KeyboardEvent} */ event) => {
     chorded.delete(event.code);

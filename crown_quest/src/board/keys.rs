@@ -50,15 +50,19 @@ pub(super) fn read_keys(
     }
 }
 
-/// The letters typed, in the player's layout. Ctrl+Z and other alphabets type none, and go by the key's place.
+/// The letters typed, in the player's layout, and Z or Y with Control. Other alphabets go by the key's place.
 fn letters(input: &Input) -> impl Iterator<Item = char> {
-    let is_latin = input.text().is_ascii();
-    let placed = input.keystrokes().iter().filter_map(move |key| match key {
-        Key::Z if !is_latin || (input.shortcut() && input.text().is_empty()) => Some('z'),
-        Key::Y if !is_latin => Some('y'),
-        Key::X if !is_latin => Some('x'),
-        Key::H if !is_latin => Some('h'),
-        _ => None,
-    });
-    input.text().chars().map(|letter| letter.to_ascii_lowercase()).chain(placed)
+    let placed = |text: &str| {
+        let is_latin = text.is_ascii();
+        input.keystrokes().iter().filter(move |_| !is_latin).filter_map(|key| match key {
+            Key::Z => Some('z'),
+            Key::Y => Some('y'),
+            Key::X => Some('x'),
+            Key::H => Some('h'),
+            _ => None,
+        })
+    };
+    let [typed, shortcuts] = [input.text(), input.shortcut_text()]
+        .map(|text| text.chars().map(|letter| letter.to_ascii_lowercase()).chain(placed(text)));
+    typed.chain(shortcuts.filter(|letter| matches!(letter, 'z' | 'y')))
 }

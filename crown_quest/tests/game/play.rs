@@ -107,8 +107,12 @@ fn a_round_follows_the_layout_and_the_settings_and_asks_before_it_is_erased() {
     // A German keyboard swaps Y and Z, and a Russian one has neither.
     assert_eq!(crowns(game.crown(right).write(Key::Y, "z")), 0);
     assert_eq!(crowns(game.write(Key::Z, "y")), 1);
-    assert_eq!(crowns(game.key_down(Key::ControlLeft).press(Key::Z).key_up(Key::ControlLeft).wait(0.1)), 0);
+    assert_eq!(crowns(game.shortcut(Key::Y, "z")), 0);
     assert_eq!(crowns(game.write(Key::Y, "н")), 1);
+    assert_eq!(crowns(game.shortcut(Key::Z, "я")), 0);
+    assert_eq!(crowns(game.shortcut(Key::Z, "y")), 1);
+    // A French one has W where a US one has Z.
+    assert_eq!(crowns(game.shortcut(Key::Z, "w")), 1);
 
     let moves = |game: &Harness| {
         let mut styles = game.hud().nodes().iter().flat_map(|node| &node.style);

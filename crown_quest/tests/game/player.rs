@@ -19,6 +19,8 @@ pub trait Player {
     fn choose(&mut self, label: &str) -> &mut Self;
     /// Presses the key in this place, which types this text.
     fn write(&mut self, key: Key, text: &str) -> &mut Self;
+    /// The same, with Control down.
+    fn shortcut(&mut self, key: Key, text: &str) -> &mut Self;
     fn round(&self) -> &Round;
     fn screen(&self) -> Screen;
     fn place_of(&self, cell: Cell) -> Vec2;
@@ -39,6 +41,11 @@ impl Player for Harness {
 
     fn write(&mut self, key: Key, text: &str) -> &mut Self {
         self.key_down(key).input(InputEvent::Text(text.into())).key_up(key).wait(0.1)
+    }
+
+    fn shortcut(&mut self, key: Key, text: &str) -> &mut Self {
+        self.key_down(Key::ControlLeft).key_down(key).input(InputEvent::Shortcut(text.into()));
+        self.key_up(key).key_up(Key::ControlLeft).wait(0.1)
     }
 
     fn round(&self) -> &Round {

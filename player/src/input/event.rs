@@ -15,6 +15,8 @@ pub enum InputEvent {
     KeyUp(Key),
     /// What a key typed, in the player's layout.
     Text(String),
+    /// What a key would have typed, had Control or Command not been down.
+    Shortcut(String),
     /// A mouse, finger or pen did something. A host sends one for every coalesced move.
     Pointer(PointerSample),
     /// The wheel turned, by logical pixels: positive scrolls right and down.

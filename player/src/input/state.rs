@@ -39,6 +39,7 @@ pub struct Input {
     released: Vec<Button>,
     keystrokes: Vec<Key>,
     text: String,
+    shortcut_text: String,
     wheel: Vec2,
     pointer: Option<Vec2>,
     samples: Vec<PointerSample>,
@@ -88,6 +89,11 @@ impl Input {
     /// What was typed this frame, in the player's own layout.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The letters pressed with Control or Command this frame, in the player's own layout. They are not in `text`.
+    pub fn shortcut_text(&self) -> &str {
+        &self.shortcut_text
     }
 
     /// Logical pixels scrolled this frame: positive is right and down.
@@ -141,6 +147,7 @@ impl Input {
         self.released.clear();
         self.keystrokes.clear();
         self.text.clear();
+        self.shortcut_text.clear();
         self.wheel = Vec2::ZERO;
         self.samples.clear();
         self.gestures.begin_frame();
@@ -159,6 +166,7 @@ impl Input {
                 self.released.extend(self.held_keys.extract_if(.., |held| *held == key).map(Button::Key));
             }
             InputEvent::Text(ref text) => self.text.push_str(text),
+            InputEvent::Shortcut(ref text) => self.shortcut_text.push_str(text),
             InputEvent::Pointer(sample) => self.point(sample),
             InputEvent::Wheel(pixels) => self.wheel += pixels,
             InputEvent::Magnify(scale) => {

@@ -107,11 +107,13 @@ impl Translator {
             return emit(InputEvent::KeyUp(key));
         }
         emit(InputEvent::KeyDown(key));
-        if let Some(text) =
-            event.text.as_ref().filter(|text| !self.is_shortcut() && !text.contains(char::is_control))
-        {
-            emit(InputEvent::Text(text.to_string()));
-        }
+        let printable =
+            |text: Option<&str>| text.filter(|text| !text.contains(char::is_control)).map(String::from);
+        let typed = match self.is_shortcut() {
+            true => printable(event.logical_key.to_text()).map(InputEvent::Shortcut),
+            false => printable(event.text.as_deref()).map(InputEvent::Text),
+        };
+        typed.into_iter().for_each(emit);
     }
 }
 
