@@ -13,7 +13,7 @@ use winit::window::{CursorIcon, Fullscreen, Window};
 
 use super::Launch;
 use crate::Options;
-use crate::host::{Cursor, HostCommand, HostEvent, Platform};
+use crate::host::{Cursor, HostCommand, HostEvent};
 use crate::native::audio::Speaker;
 use crate::native::clipboard::Clipboard;
 use crate::native::hud::WindowHud;
@@ -24,7 +24,7 @@ use crate::native::{DEFAULT_SIZE, Notice, Post, http, motion, relay};
 use crate::pacer::Next;
 use crate::runtime::Runtime;
 
-/// How often a game that is awake asks whether its window is minimised, which X11 does not announce.
+/// How often a running game asks whether its window is minimised, which X11 does not announce.
 const VISIBILITY_CHECK: Duration = Duration::from_millis(250);
 /// A GPU that is lost this many times, each soon after the last, is not coming back.
 const MAX_LOSSES: u32 = 5;
@@ -46,6 +46,8 @@ pub(super) struct Game {
     refresh: Duration,
     next_refresh: Instant,
     visibility_checked: Instant,
+    /// When to ask once more, since a window manager may set the state after the event that hinted at it.
+    recheck: Option<Instant>,
     is_occluded: bool,
     /// The game's choice, which the HUD overrides while the pointer is over it.
     cursor: Cursor,
@@ -86,6 +88,7 @@ impl Game {
             refresh: Duration::ZERO,
             next_refresh: start,
             visibility_checked: start,
+            recheck: None,
             is_occluded: false,
             cursor: Cursor::Default,
             is_over_hud: false,
@@ -121,14 +124,14 @@ impl Game {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_over = true,
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.measure(),
             WindowEvent::Moved(_) => self.refresh = refresh(&self.window),
-            WindowEvent::Focused(_) => self.check_visibility(),
+            WindowEvent::Focused(_) => self.doubt_visibility(),
             WindowEvent::Occluded(is_occluded) => {
                 self.is_occluded = is_occluded;
-                self.check_visibility();
+                self.doubt_visibility();
             }
             WindowEvent::RedrawRequested => {
                 self.runtime.handle(HostEvent::Exposed);
-                self.check_visibility();
+                self.doubt_visibility();
             }
             _ => {}
         }
@@ -137,16 +140,19 @@ impl Game {
     /// Does whatever is due.
     pub fn turn(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let now = Instant::now();
+        if self.recheck.take_if(|due| *due <= now).is_some() {
+            self.check_visibility();
+        }
         if self.frame_due().is_some_and(|due| due <= now) {
-            if !self.runtime.is_resting() && now > self.visibility_checked + VISIBILITY_CHECK {
+            if now > self.visibility_checked + VISIBILITY_CHECK {
                 self.check_visibility();
             }
-            if self.runtime.is_gpu_lost() && !self.platform().hidden {
+            if self.runtime.is_gpu_lost() && !self.runtime.is_hidden() {
                 self.recover(event_loop)?;
             }
             self.frame(now)?;
         }
-        if !self.platform().hidden
+        if !self.runtime.is_hidden()
             && self.hud.update(&self.window, |reply| self.runtime.handle(HostEvent::Hud(reply)))
         {
             self.runtime.handle(HostEvent::Exposed);
@@ -156,7 +162,8 @@ impl Game {
 
     /// When there is next something to do.
     pub fn due(&self) -> Option<Instant> {
-        self.frame_due().into_iter().chain(self.hud.due().filter(|_| !self.platform().hidden)).min()
+        let hud = self.hud.due().filter(|_| !self.runtime.is_hidden());
+        [self.frame_due(), hud, self.recheck].into_iter().flatten().min()
     }
 
     pub fn is_over(&self) -> bool {
@@ -276,6 +283,11 @@ impl Game {
         self.check_visibility();
     }
 
+    fn doubt_visibility(&mut self) {
+        self.check_visibility();
+        self.recheck = Some(self.visibility_checked + VISIBILITY_CHECK);
+    }
+
     fn check_visibility(&mut self) {
         self.visibility_checked = Instant::now();
         let pixels = self.window.inner_size();
@@ -286,10 +298,6 @@ impl Game {
         } else {
             HostEvent::Shown
         });
-    }
-
-    fn platform(&self) -> &Platform {
-        self.runtime.world().resource()
     }
 }
 

@@ -34,6 +34,7 @@ impl Drop for Process {
 
 pub struct Desktop {
     game: Process,
+    _manager: Option<Process>,
     _server: Process,
     display: String,
     lines: Receiver<String>,
@@ -45,6 +46,15 @@ impl Desktop {
     ///
     /// `game` gets a folder that the test can read and write. The window is at the screen's top left corner.
     pub fn play(game: impl FnOnce(&Path) -> App) -> Option<Self> {
+        Self::open(game, false)
+    }
+
+    /// As [`play`](Self::play), under a window manager, which can minimise the window and puts a frame around it.
+    pub fn play_managed(game: impl FnOnce(&Path) -> App) -> Option<Self> {
+        Self::open(game, true)
+    }
+
+    fn open(game: impl FnOnce(&Path) -> App, is_managed: bool) -> Option<Self> {
         if let Some(folder) = env::var_os(FOLDER) {
             game(&PathBuf::from(folder)).add_startup_system(|| say("started")).run().unwrap();
             return None;
@@ -72,6 +82,7 @@ impl Desktop {
         };
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
+        let manager = if is_managed { Some(manage(&display, folder.path())?) } else { None };
 
         let mut game = Command::new(env::current_exe().unwrap());
         game.args([thread::current().name().unwrap(), "--exact", "--nocapture"])
@@ -87,7 +98,7 @@ impl Desktop {
                 .try_for_each(|line| sender.send(line))
         });
 
-        let desktop = Self { game, _server: server, display, lines, folder };
+        let desktop = Self { game, _manager: manager, _server: server, display, lines, folder };
         desktop.hear("started");
         desktop.on_window("windowmove 0 0");
         desktop.on_window("windowfocus --sync");
@@ -157,4 +168,17 @@ impl Desktop {
         while self.lines.recv_timeout(PATIENCE).is_ok() {}
         assert!(self.game.0.wait().unwrap().success());
     }
+}
+
+/// Starts a window manager, and waits until it has taken over the display.
+fn manage(display: &str, folder: &Path) -> Option<Process> {
+    let mut manager = Command::new("openbox");
+    manager.args(["--sm-disable", "--startup", "echo ready"]).env("DISPLAY", display);
+    manager.env("XDG_CONFIG_HOME", folder).env("XDG_CACHE_HOME", folder);
+    let Ok(mut manager) = manager.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map(Process) else {
+        return skip("openbox is not installed");
+    };
+    let mut output = BufReader::new(manager.0.stdout.as_mut().unwrap()).lines().map_while(Result::ok);
+    assert!(output.any(|line| line == "ready"), "openbox did not start");
+    Some(manager)
 }

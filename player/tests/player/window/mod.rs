@@ -1,6 +1,7 @@
 //! A real window on a virtual display, driven with real input.
 
 mod desktop;
+mod minimised;
 
 use becalm::prelude::*;
 use becalm::systems::frame::Frame;
@@ -28,6 +29,7 @@ fn is_blue([red, _, blue, _]: [u8; 4]) -> bool {
 fn narrate_input(input: Res<Input>, mut pastes: EventReader<Pasted>, mut outbox: ResMut<Outbox>) {
     input.keystrokes().iter().for_each(|key| say(format!("key {key:?}")));
     input.text().chars().for_each(|letter| say(format!("typed {letter}")));
+    input.shortcut_text().chars().for_each(|letter| say(format!("shortcut {letter}")));
     input.taps().iter().for_each(|tap| say(format!("tap {:?} {}", tap.button, tap.position)));
     for drag in input.drags().iter().filter(|drag| drag.ended) {
         say(format!("drag {} {}", drag.start, drag.position));
@@ -64,6 +66,8 @@ fn keys_the_mouse_and_the_clipboard_reach_systems() {
     assert_eq!([desktop.hear("key"), desktop.hear("key"), desktop.hear("typed")], ["ShiftLeft", "Q", "Q"]);
     desktop.xdotool("key c");
     desktop.hear("typed c");
+    desktop.xdotool("key ctrl+z");
+    assert_eq!(desktop.hear("shortcut"), "z");
     desktop.xdotool("key ctrl+v");
     assert_eq!(desktop.hear("pasted"), "crown ♛");
 
