@@ -35,15 +35,40 @@ struct Show {
     rest: Timer,
 }
 
-impl Stage {
-    /// Starts with the King, and comes to rest within `seconds`.
-    pub fn open(&mut self, time: &Time, turn: &'static [Cue], seconds: f64) {
-        let mut timers = [0.0, seconds - 2.0, seconds - 0.5].map(Timer::once);
-        timers.iter_mut().for_each(|timer| timer.restart(time));
-        let [next_cue, sit, rest] = timers;
-        self.show = Some(Show { turn, cues: 0, performer: 0, next_cue, sit, rest });
-    }
+/// How a screen sets the stage.
+pub struct Staging {
+    pub screen: Screen,
+    /// Of the dais, in metres.
+    pub radius: f32,
+    /// What each courtier does in turn, starting with the King.
+    pub turn: &'static [Cue],
+    /// The show comes to rest within this time.
+    pub seconds: f64,
+    pub pose_rate: Option<f32>,
+}
 
+impl Staging {
+    /// Opens the show whenever the screen is entered, and closes it when it is left.
+    pub fn add_to(self, app: &mut App) {
+        let Self { screen, radius, turn, seconds, pose_rate } = self;
+        let open =
+            move |mut commands: Commands,
+                  (mut assets, mut stage, mut rate): (ResMut<Assets>, ResMut<Stage>, ResMut<PoseRate>),
+                  time: Res<Time>| {
+                commands.spawn((
+                    ModelRenderer::new(assets.add(Model::from(dais(radius)))),
+                    DespawnOnExit(screen),
+                ));
+                let [next_cue, sit, rest] =
+                    [0.0, seconds - 2.0, seconds - 0.5].map(|wait| Timer::once(wait).started(&time));
+                stage.show = Some(Show { turn, cues: 0, performer: 0, next_cue, sit, rest });
+                *rate = PoseRate(pose_rate);
+            };
+        app.on_enter(screen, open.named("set_stage")).on_exit(screen, close);
+    }
+}
+
+impl Stage {
     /// The name of the courtier on stage.
     pub fn performer(&self) -> &'static str {
         self.show.as_ref().map_or("", |show| COURT[show.performer].name)
@@ -51,7 +76,7 @@ impl Stage {
 }
 
 /// A round dais under the performer's feet, with a throne.
-pub fn dais(radius: f32) -> Shape {
+fn dais(radius: f32) -> Shape {
     let [x, top, z] = SEAT.to_array();
     let post = rod(GOLD, [0.4, 0.05, z - 0.3], 0.05, [0.4, 1.15, z - 0.3], 0.04).and(ball(
         GOLD,
@@ -85,9 +110,6 @@ struct Moulded(Entity, Result<Model>);
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Stage>().add_startup_system(summon_court).add_system((dress_court, direct));
-    for screen in [Screen::Title, Screen::Result] {
-        app.on_exit(screen, close);
-    }
 }
 
 fn summon_court(mut commands: Commands, jobs: Jobs, mut stage: ResMut<Stage>) {

@@ -20,7 +20,10 @@ const WALL: Paint = 0x1f1342;
 pub(super) struct Tile(Cell);
 
 /// The letter of a tile's realm.
-pub(super) struct Letter;
+pub(super) struct Letter {
+    /// Walls cannot show which pieces belong together, so a board with a realm in pieces always has letters.
+    is_needed: bool,
+}
 
 struct Models {
     tile: Handle<Model>,
@@ -54,6 +57,7 @@ fn lay_board(
         ModelRenderer::new(assets.add(Model::from(tray))),
         DespawnOnExit(Screen::Board),
     ));
+    let is_needed = !board.has_connected_realms();
     for cell in board.cells().iter() {
         let (place, realm) = (Transform::from_translation(cell_center(board, cell)), board.realm(cell));
         let tile = commands.spawn_child(
@@ -73,7 +77,7 @@ fn lay_board(
             on_top: true,
             ..Label::above(0.0, char::from(b'A' + realm as u8))
         };
-        commands.spawn_child(tile, (Letter, letter, Transform::IDENTITY));
+        commands.spawn_child(tile, (Letter { is_needed }, letter, Transform::IDENTITY));
         for other in board.beside(cell).iter().filter(|&other| other > cell && board.realm(other) != realm) {
             let turn =
                 Quat::from_rotation_y(if other.row == cell.row { std::f32::consts::FRAC_PI_2 } else { 0.0 });
@@ -98,15 +102,16 @@ pub(super) fn light_tiles(
     }
 }
 
-/// Walls cannot show which pieces belong together, so a realm in pieces always has letters.
+/// Shows the letters that the board needs or the player wants.
 pub(super) fn letter_tiles(
-    round: Res<Round>,
     settings: Res<Settings>,
-    letters: Query<(Entity, Option<&Inactive>), With<Letter>>,
+    letters: Query<(Entity, &Letter, Option<&Inactive>)>,
     mut commands: Commands,
 ) {
-    let wanted = settings.letters || !round.board.has_connected_realms();
-    for (letter, _) in letters.iter().filter(|(_, inactive)| inactive.is_some() == wanted) {
-        commands.set_active(letter, wanted);
+    for (entity, letter, inactive) in &letters {
+        let wanted = settings.letters || letter.is_needed;
+        if inactive.is_some() == wanted {
+            commands.set_active(entity, wanted);
+        }
     }
 }

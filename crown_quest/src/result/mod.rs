@@ -14,27 +14,20 @@ use crate::progress::{Play, Progress, clock_text, level_name};
 use crate::puzzle::campaign;
 use crate::round::{OWN_BOARD, Round};
 use crate::sounds::Cue;
-use crate::stage::{Stage, dais};
+use crate::stage::Staging;
 
 /// How long the court dances before it rests.
 const FEAST_SECONDS: f64 = 40.0;
 
 pub fn plugin(app: &mut App) {
-    app.on_enter(Screen::Result, (set_stage, prizes::spawn_tower, prizes::spawn_chest, throw_confetti))
+    let turn = &[(clip::DANCE, 3.6), (clip::AWAY, 0.35)];
+    Staging { screen: Screen::Result, radius: 1.9, turn, seconds: FEAST_SECONDS, pose_rate: None }
+        .add_to(app);
+    app.on_enter(Screen::Result, (sound_fanfare, prizes::spawn_tower, prizes::spawn_chest, throw_confetti))
         .add_system(show_card.run_if(in_state(Screen::Result)));
 }
 
-fn set_stage(
-    mut commands: Commands,
-    mut assets: ResMut<Assets>,
-    mut stage: ResMut<Stage>,
-    time: Res<Time>,
-    mut pose_rate: ResMut<PoseRate>,
-    mut cues: EventWriter<Cue>,
-) {
-    commands.spawn((ModelRenderer::new(assets.add(Model::from(dais(1.9)))), DespawnOnExit(Screen::Result)));
-    stage.open(&time, &[(clip::DANCE, 3.6), (clip::AWAY, 0.35)], FEAST_SECONDS);
-    *pose_rate = PoseRate(None);
+fn sound_fanfare(mut cues: EventWriter<Cue>) {
     cues.send(Cue::Victory);
 }
 

@@ -11,7 +11,7 @@ use crate::framing::Framing;
 use crate::look::is_wide;
 use crate::progress::{Play, Progress, level_name};
 use crate::puzzle::campaign;
-use crate::stage::{Stage, dais};
+use crate::stage::{Stage, Staging};
 
 /// Seconds at which the logo lands, starts to calm down, and is still.
 const LANDS_AT: f32 = 1.2;
@@ -22,24 +22,11 @@ const COURT_SECONDS: f32 = 45.0;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<logo::Clocks>()
-        .on_enter(Screen::Title, (logo::spawn, set_stage))
+        .on_enter(Screen::Title, logo::spawn)
         .add_system((logo::animate, show_menu).run_if(in_state(Screen::Title)));
-}
-
-fn set_stage(
-    mut commands: Commands,
-    mut assets: ResMut<Assets>,
-    mut stage: ResMut<Stage>,
-    time: Res<Time>,
-    mut pose_rate: ResMut<PoseRate>,
-) {
-    commands.spawn((ModelRenderer::new(assets.add(Model::from(dais(1.15)))), DespawnOnExit(Screen::Title)));
-    stage.open(
-        &time,
-        &[(clip::EMOTE, 1.7), (clip::IDLE, 3.2), (clip::AWAY, 0.35)],
-        (STILL_AT + COURT_SECONDS).into(),
-    );
-    *pose_rate = PoseRate(Some(30.0));
+    let turn = &[(clip::EMOTE, 1.7), (clip::IDLE, 3.2), (clip::AWAY, 0.35)];
+    let seconds = (STILL_AT + COURT_SECONDS).into();
+    Staging { screen: Screen::Title, radius: 1.15, turn, seconds, pose_rate: Some(30.0) }.add_to(app);
 }
 
 fn show_menu(
