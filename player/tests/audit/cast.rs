@@ -8,11 +8,13 @@ use becalm::prelude::*;
 use becalm::profiling::test_data::skip;
 use becalm::render::graph::{Attachments, Declaration, Recorder};
 use becalm::render::{GpuError, Node, Resident, passes};
-use becalm::systems::asset::MorphDelta;
+use becalm::systems::asset::{Asset, File, MorphDelta};
 use becalm::systems::frame::Frame;
 
 /// Above the picture, where the sun throws a shadow into it.
 pub const OVERHEAD: Vec3 = Vec3::new(1.0, 9.0, 1.0);
+/// Far to the side, where a line and a sprite wait for the camera.
+pub const YONDER: Vec3 = Vec3::new(-40.0, 0.0, 0.0);
 
 /// A floor, a camera and a sun, on a canvas small enough to draw in software.
 pub fn stage() -> App {
@@ -45,7 +47,7 @@ pub fn audited(app: &mut App) -> Option<Harness> {
     }
 }
 
-pub fn add<T: becalm::systems::asset::Asset>(world: &mut World, asset: T) -> Handle<T> {
+pub fn add<T: Asset>(world: &mut World, asset: T) -> Handle<T> {
     world.resource_mut::<Assets>().add(asset)
 }
 
@@ -60,6 +62,7 @@ pub struct Wardrobe {
     pub lace: Handle<Material>,
     pub glow: Handle<Material>,
     pub badge: Handle<Texture>,
+    pub font: Handle<LabelFont>,
 }
 
 /// The resource that holds the ends of a gizmo line.
@@ -70,6 +73,24 @@ fn draw_guide(guide: Res<Guide>, mut gizmos: ResMut<Gizmos>) {
     if let Some([from, to]) = guide.0 {
         gizmos.line(from, to, Color::BLACK);
     }
+    gizmos.line(YONDER - Vec3::X * 2.0, YONDER + Vec3::X * 2.0, Color::BLACK);
+}
+
+/// The resource that holds the metres a second at which fixed steps move the runner.
+#[derive(Default)]
+pub struct Pace(pub f32);
+
+fn run(time: Res<Time>, pace: Res<Pace>, mut runners: Query<&mut Transform, With<Interpolated>>) {
+    for runner in &mut runners {
+        runner.translation.x = (runner.translation.x + pace.0 * time.delta()) % 3.0;
+    }
+}
+
+/// One of two fonts with different letters.
+pub fn font(is_first: bool) -> LabelFont {
+    let bytes =
+        if is_first { epaint_default_fonts::HACK_REGULAR } else { epaint_default_fonts::UBUNTU_LIGHT };
+    LabelFont::decode(&File::new("font.ttf", bytes)).unwrap()
 }
 
 /// The resource for something that a node reads and the engine cannot see.
@@ -145,7 +166,10 @@ pub fn full_stage() -> App {
     let cut = PowerCut::default();
     app.insert_resource(cut.clone()).add_node(move || Blackout(cut.clone()));
     app.init_resource::<Guide>().add_system(draw_guide);
+    app.init_resource::<Pace>().add_fixed_system(run.run_if(|pace: Res<Pace>| pace.0 != 0.0));
     let world = app.world_mut();
+    // Long steps, so that most frames fall between two.
+    world.resource_mut::<Time>().set_fixed_step(0.11);
     let lace = Material { alpha: AlphaMode::Mask(0.5), double_sided: true, ..Arc::new(chequer(40)).into() };
     let wardrobe = Wardrobe {
         cube: add(world, Model::from(Shape::cube(0.9))),
@@ -156,6 +180,7 @@ pub fn full_stage() -> App {
         lace: add(world, lace),
         glow: add(world, Material { shader: Some(shader(include_str!("glow.wgsl"))), ..Material::default() }),
         badge: add(world, chequer(200)),
+        font: add(world, font(true)),
     };
     let (king, dough) = (add(world, mannequin()), add(world, dough()));
     let plain = |model: &Handle<Model>| ModelRenderer::new(model.clone());
@@ -170,12 +195,14 @@ pub fn full_stage() -> App {
         ("Chest", cube_in(&wardrobe.glow), vec3(3.0, 0.5, -1.0)),
         ("Tower", plain(&wardrobe.tower), vec3(1.5, 0.3, -1.5)),
         ("Dough", plain(&dough), vec3(2.0, 0.6, 0.7)),
+        ("Runner", plain(&wardrobe.cube), vec3(0.0, 0.5, 3.0)),
         ("King", plain(&king), vec3(-0.5, 0.0, 0.0)),
     ] {
         world.spawn((Name::new(name), renderer, Transform::from_translation(at)));
     }
     let named = |world: &World, name| world.find(name).unwrap();
     world.insert(named(world, "Tower"), (Pieces::default(),)).unwrap();
+    world.insert(named(world, "Runner"), (Interpolated::default(),)).unwrap();
     world.insert(named(world, "Dough"), (Morphs::default(),)).unwrap();
     world.insert(named(world, "King"), (Animator::playing("Run"), Bar::above(2.2))).unwrap();
     let rider = (Name::new("Rider"), plain(&wardrobe.cube), Transform::from_scale(Vec3::splat(0.4)));
@@ -185,7 +212,16 @@ pub fn full_stage() -> App {
     world.set_parent(named(world, "Prop"), cart).unwrap();
 
     let badge = Billboard::new(wardrobe.badge.clone(), Vec2::splat(0.6));
-    world.spawn((Name::new("Sign"), Transform::from_xyz(0.0, 0.5, -3.0), badge, Label::above(0.6, "Hi")));
+    world.spawn((
+        Name::new("Sign"),
+        Transform::from_xyz(0.0, 0.5, -3.0),
+        badge.clone(),
+        Label::above(0.6, "Hi"),
+    ));
+    world.spawn((Transform::from_translation(YONDER + Vec3::Y), badge));
+    let motto =
+        Label { font: Some(wardrobe.font.clone()), height: 1.5, on_top: true, ..Label::above(0.0, "W") };
+    world.spawn((Transform::from_xyz(2.5, 0.5, -3.5), motto));
     world.spawn((Name::new("Bulb"), PointLight::default(), Transform::from_xyz(-2.0, 2.5, 2.0)));
     let down = Transform::from_xyz(-2.0, 6.0, 2.0).looking_at(vec3(-2.0, 0.0, 1.0));
     world.spawn((Name::new("Spot"), SpotLight::default(), down));

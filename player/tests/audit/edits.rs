@@ -2,7 +2,7 @@
 
 use becalm::prelude::*;
 
-use crate::cast::{Guide, OVERHEAD, PowerCut, Wardrobe, chequer, shader};
+use crate::cast::{Guide, OVERHEAD, Pace, PowerCut, Wardrobe, YONDER, chequer, font, shader};
 
 /// What an edit works with. Two that start with equal dice make equal edits.
 pub struct Hand<'w> {
@@ -42,6 +42,10 @@ impl Hand<'_> {
 
     fn insert<T: Send + Sync + 'static>(&mut self, name: &str, component: T) {
         self.world.insert(self.entity(name), (component,)).unwrap();
+    }
+
+    fn remove<T: Send + Sync + 'static>(&mut self, name: &str) {
+        drop(self.world.remove::<T>(self.entity(name)));
     }
 
     fn spawn<T: Send + Sync + 'static>(&mut self, name: &str, component: T, at: Vec3) {
@@ -97,11 +101,17 @@ const fn start(name: &'static str, make: Change) -> Edit {
     Edit { name, make, undo: None, is_repeatable: false }
 }
 
+/// The same, for what would cover for other edits until it is stopped.
+const fn start_and_stop(name: &'static str, make: Change, stop: Change) -> Edit {
+    Edit { undo: Some(stop), ..start(name, make) }
+}
+
 pub fn all() -> impl Iterator<Item = &'static Edit> {
     [PLACES, RENDERERS, POSES, ASSETS, LIGHTS, VIEW, EFFECTS].into_iter().flatten()
 }
 
 const PROP: Vec3 = Vec3::new(-2.5, 0.8, 1.0);
+const RUNNER: Vec3 = Vec3::new(0.0, 0.8, 3.0);
 const AWAY: Vec3 = Vec3::new(60.0, 0.0, 60.0);
 
 const PLACES: &[Edit] = &[
@@ -128,6 +138,12 @@ const PLACES: &[Edit] = &[
         "change parent",
         |h| h.world.set_parent(h.entity("Prop"), h.entity("Dough")).unwrap(),
         |h| h.world.set_parent(h.entity("Prop"), h.entity("Cart")).unwrap(),
+    ),
+    start_and_stop("glide between fixed steps", |h| h.the::<Pace>().0 = 7.0, |h| h.the::<Pace>().0 = 0.0),
+    toggle(
+        "cut a glide short",
+        |h| h.of::<Transform>("Runner").translation = h.near(RUNNER),
+        |h| h.of::<Interpolated>("Runner").snap(),
     ),
     toggle("deactivate", |h| h.activate("Cloud", false), |h| h.activate("Cloud", true)),
     toggle("deactivate a parent", |h| h.activate("Cart", false), |h| h.activate("Cart", true)),
@@ -210,7 +226,7 @@ const POSES: &[Edit] = &[
             pieces.piece("Top").set_scale(Vec3::splat(2.0));
             h.insert("Cloud", pieces);
         },
-        |h| drop(h.world.remove::<Pieces>(h.entity("Cloud"))),
+        |h| h.remove::<Pieces>("Cloud"),
     ),
     set("morph", |h| {
         let weight = h.dice.unit();
@@ -263,6 +279,15 @@ const ASSETS: &[Edit] = &[
         let (badge, texture) = (h.wardrobe().badge, chequer(h.dice.u32() as u8));
         h.the::<Assets>().set(&badge, texture);
     }),
+    start("reload a font", |h| {
+        // Each of the two in turn, so that the letters always differ.
+        let is_first = h.world.remove_resource::<bool>().is_some();
+        if !is_first {
+            h.world.insert_resource(true);
+        }
+        let handle = h.wardrobe().font;
+        h.the::<Assets>().set(&handle, font(is_first));
+    }),
     set("set a global", |h| {
         let glow = h.dice.unit();
         h.the::<Globals>().set("glow", glow);
@@ -310,6 +335,11 @@ const VIEW: &[Edit] = &[
         |h| *h.of("Eye") = Transform::from_xyz(0.0, 5.0, 6.0).looking_at(h.dice.direction() * 6.0),
         |h| *h.of("Eye") = Transform::from_xyz(0.0, 5.0, 6.0).looking_at(Vec3::ZERO),
     ),
+    toggle(
+        "slide to a line and a sprite",
+        |h| h.of::<Transform>("Eye").translation = YONDER + vec3(0.0, 5.0, 6.0),
+        |h| h.of::<Transform>("Eye").translation = vec3(0.0, 5.0, 6.0),
+    ),
     toggle("project", |h| *h.of("Eye") = Camera::orthographic(6.0), |h| *h.of("Eye") = Camera::default()),
     set("shorten the view", |h| h.of::<Camera>("Eye").far = h.dice.range(11.0..12.0)),
     set("flat sky", |h| *h.the() = Sky::Flat(h.color())),
@@ -356,7 +386,7 @@ const VIEW: &[Edit] = &[
         |h| h.the::<NodeSlots>().set("blackout", &[1u8]),
         |h| h.the::<NodeSlots>().clear("blackout"),
     ),
-    Edit { undo: Some(|h| h.cut_power(false)), ..start("request a draw", |h| h.cut_power(true)) },
+    start_and_stop("request a draw", |h| h.cut_power(true), |h| h.cut_power(false)),
 ];
 
 const EFFECTS: &[Edit] = &[
@@ -368,7 +398,13 @@ const EFFECTS: &[Edit] = &[
     set("a bar", |h| h.of::<Bar>("King").value = h.dice.unit()),
     set("a label", |h| h.of::<Label>("Sign").text = h.dice.below(100).to_string()),
     set("move a billboard", |h| h.of::<Transform>("Sign").translation = h.near(vec3(0.0, 0.8, -3.0))),
-    start("particles", |h| h.insert("Chest", Particles::burst(20).with_size(0.3, 0.1))),
+    set("resize a billboard", |h| h.of::<Billboard>("Sign").size = Vec2::splat(h.dice.range(0.8..1.6))),
+    toggle("switch a sign off", |h| h.activate("Sign", false), |h| h.activate("Sign", true)),
+    start_and_stop(
+        "particles",
+        |h| h.insert("Chest", Particles::burst(20).with_size(1.5, 0.1)),
+        |h| h.remove::<Particles>("Chest"),
+    ),
     start("a tween", |h| {
         let tween = Tween::new().scale_to(Vec3::splat(h.dice.range(0.6..1.4)), 0.2, Ease::Linear);
         h.insert("Chest", tween);

@@ -50,8 +50,9 @@ fn step(game: &mut Harness, after: &[Move]) -> bool {
 #[test]
 fn no_edit_on_its_own_leaves_a_stale_picture() {
     let Some(mut game) = audited(&mut full_stage()) else { return };
+    game.world_mut().resource_mut::<Time>().set_scale(8.0);
+    game.steps(2).unwrap().world_mut().resource_mut::<Time>().set_scale(1.0);
     game.world_mut().resource_mut::<Time>().pause();
-    step(&mut game, &[]);
     let moves = round(&mut Random::new(1), 0);
     for (index, made) in moves.chunks(1).enumerate() {
         made[0].make(&mut game);

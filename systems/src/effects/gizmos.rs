@@ -16,6 +16,8 @@ use crate::scene::Transform;
 #[derive(Debug, Default)]
 pub struct Gizmos {
     vertices: Vec<LineVertex>,
+    /// What the game drew in the last frame that has ended, which the audit reads.
+    pub(crate) drawn: Vec<LineVertex>,
 }
 
 impl Gizmos {
@@ -87,7 +89,11 @@ pub fn gizmo_lines(mut gizmos: ResMut<Gizmos>, mut overlay: ResMut<Overlay>) {
     if gizmos.vertices != overlay.lines {
         overlay.lines.clone_from(&gizmos.vertices);
     }
-    if !gizmos.vertices.is_empty() {
-        gizmos.vertices.clear();
+    if !(gizmos.vertices.is_empty() && gizmos.drawn.is_empty()) {
+        let Gizmos { vertices, drawn } = &mut *gizmos;
+        drawn.clear();
+        // The lists take turns, so both get their room at once.
+        drawn.reserve(vertices.len());
+        std::mem::swap(vertices, drawn);
     }
 }

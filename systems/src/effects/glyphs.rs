@@ -45,6 +45,10 @@ impl Glyphs {
                 );
             }
         }
+        self.bake();
+    }
+
+    fn bake(&mut self) {
         if self.texture.is_none() && !self.texels.is_empty() {
             let size = [COLUMNS * CELL, self.height()].map(|side| side as u32);
             self.texture = Texture::from_rgba(size, self.texels.clone()).ok().map(Arc::new);
@@ -78,19 +82,25 @@ impl Glyphs {
             if self.cells.len() == CAPACITY {
                 return false;
             }
-            let glyph = font.and_then(|font| (font.draw)(letter)).or_else(|| stroked(letter)).or_else(|| {
+            if !self.enter(key(label, letter), font) {
                 tracing::warn!(
                     "the label {:?} shows ? for {letter:?}: give it a `font` that has that letter",
                     label.text
                 );
-                stroked('?')
-            });
-            if let Some(glyph) = glyph {
-                self.paint(self.cells.len(), &glyph);
-                self.cells.insert(key(label, letter), (self.cells.len(), glyph.advance));
             }
         }
         true
+    }
+
+    /// Gives a letter the next cell, and says whether any font has it.
+    fn enter(&mut self, key: Key, font: Option<&Arc<LabelFont>>) -> bool {
+        let glyph = font.and_then(|font| (font.draw)(key.1)).or_else(|| stroked(key.1));
+        let is_known = glyph.is_some();
+        if let Some(glyph) = glyph.or_else(|| stroked('?')) {
+            self.paint(self.cells.len(), &glyph);
+            self.cells.insert(key, (self.cells.len(), glyph.advance));
+        }
+        is_known
     }
 
     /// Paints a white letter with a dark outline, which any background can be read against.
@@ -131,6 +141,35 @@ impl Glyphs {
                 }
             })
         })
+    }
+}
+
+/// The resource that holds the audit's own atlas.
+#[derive(Default)]
+pub(super) struct Replica {
+    glyphs: Glyphs,
+    /// What each cell was painted from.
+    sources: Vec<(Key, Option<Arc<LabelFont>>)>,
+}
+
+impl Replica {
+    /// An atlas of the letters of `running` in the same order, painted from the fonts as they are now.
+    pub fn follow(&mut self, running: &Glyphs, assets: &Assets) -> &Glyphs {
+        let mut wanted = vec![((None, ' '), None); running.cells.len()];
+        for (&key, &(cell, _)) in &running.cells {
+            wanted[cell] = (key, key.0.and_then(|font| assets.by_id::<LabelFont>(font)).cloned());
+        }
+        let identity = |(key, font): &(Key, Option<Arc<LabelFont>>)| (*key, font.as_ref().map(Arc::as_ptr));
+        if !self.sources.iter().map(identity).eq(wanted.iter().take(self.sources.len()).map(identity)) {
+            *self = Self::default();
+        }
+        for (key, font) in &wanted[self.sources.len()..] {
+            self.glyphs.enter(*key, font.as_ref());
+        }
+        self.sources = wanted;
+        self.glyphs.has_overflowed = running.has_overflowed;
+        self.glyphs.bake();
+        &self.glyphs
     }
 }
 

@@ -237,14 +237,18 @@ pub fn emit_particles(
     time: Res<Time>,
     places: Res<WorldTransforms>,
     mut emitters: Query<(Entity, &mut Particles), Without<Inactive>>,
+    (edited, switched): (Touched<Particles>, Touched<Inactive>),
     mut busy: Local<Vec<Entity>>,
     mut commands: Commands,
 ) {
-    // Only these are borrowed mutably, so that a spent one is never touched.
+    // Only these are visited, so that a spent one costs nothing and is never touched.
     let has_work =
         |particles: &Particles| !particles.is_spent() || particles.despawns || particles.flow.is_some();
-    busy.extend(emitters.iter().filter_map(|(entity, particles)| has_work(particles).then_some(entity)));
-    for entity in busy.drain(..) {
+    busy.extend(edited.iter().chain(switched.iter()));
+    busy.retain(|entity| emitters.find(*entity).is_some_and(|(_, particles)| has_work(particles)));
+    busy.sort_unstable();
+    busy.dedup();
+    for &entity in &*busy {
         let Some((_, particles)) = emitters.find_mut(entity) else { continue };
         particles.advance(time.elapsed(), places.get(entity), entity.to_bits().get());
         if !particles.is_spent() {

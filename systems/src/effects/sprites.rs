@@ -7,7 +7,7 @@ use becalm_ecs::Component;
 use becalm_ecs::prelude::*;
 use glam::Vec3;
 
-use super::glyphs::Glyphs;
+use super::glyphs::{Glyphs, Replica};
 use super::{Bar, Billboard, Label, Particles};
 use crate::asset::{Assets, Texture};
 use crate::frame::{Sprite, SpriteBatch, Sprites};
@@ -65,15 +65,17 @@ pub fn sprites(
     }
 }
 
-/// Every sprite, straight from the components. Letters keep their cells in the running atlas, so that they are
-/// filtered alike.
+/// Every sprite, straight from the components. Letters are painted anew, but in the cells that they have in the
+/// running atlas, so that they are filtered alike.
 pub(crate) fn sprites_from_scratch(world: &mut World, viewpoint: &Viewpoint) -> Sprites {
     let places: BTreeMap<_, Vec3> = world
         .iter::<(Entity, (Option<&Particles>, Option<&Billboard>, Option<&Bar>, Option<&Label>))>()
         .filter(|(_, makers)| !matches!(makers, (None, None, None, None)))
         .map(|(entity, _)| (entity, world_transform(world, entity).translation.into()))
         .collect();
-    let glyphs = world.resource::<Gathering>().glyphs.clone();
+    let mut replica = world.remove_resource::<Replica>().unwrap_or_default();
+    let glyphs = replica.follow(&world.resource::<Gathering>().glyphs, world.resource()).clone();
+    world.insert_resource(replica);
     let (mut gathering, mut overlay) = (Gathering { glyphs, ..Gathering::default() }, Overlay::default());
     let gathered = world.run(|shown: AllShown, time: Res<Time>, assets: Res<Assets>| {
         gathering.gather(&shown, |entity| places[&entity], viewpoint, &time, &assets, &mut overlay);

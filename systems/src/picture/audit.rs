@@ -12,18 +12,18 @@ use super::piece_upload::store_pose;
 use super::sets::{CAMERA, FIRST_CASCADE, FIRST_SPOT, VIEWS, ViewSet};
 use super::stage::{Props, Stage};
 use super::volume::Volume;
-use super::{Instances, Overlay, globals, library, world_transform};
+use super::{Instances, globals, library, world_transform};
 use crate::animation::pose_from_scratch;
 use crate::asset::Assets;
-use crate::effects::sprites_from_scratch;
+use crate::effects::{Gizmos, sprites_from_scratch};
 use crate::frame::{Frame, Post, Sky, Table, Versioned, View};
 use crate::scene::{Camera, Globals, ModelRenderer, NodeSlots, PointLight, SpotLight, Sun};
 
 /// Builds a frame straight from the world's components, with no touch log, no culling and no held rows.
 ///
 /// Call it after the schedule has run. Its pixels must equal those of the [`Frame`] resource. All that it takes from
-/// the running engine is each instance's bounds, so as to choose the same levels of detail, the letters' atlas, and
-/// this frame's gizmo lines. Its versions mean nothing.
+/// the running engine is each instance's bounds, so as to choose the same levels of detail, and the order of the
+/// letters in the atlas, which it paints for itself. Its versions mean nothing.
 pub fn audit_frame(world: &mut World) -> Frame {
     let places: BTreeMap<_, _> = world
         .iter::<(Entity, (Option<&Camera>, Option<&Sun>, Option<&PointLight>, Option<&SpotLight>))>()
@@ -58,9 +58,8 @@ pub fn audit_frame(world: &mut World) -> Frame {
     frame.post = Versioned::new(*world.resource::<Post>(), version);
 
     frame.sprites = Versioned::new(sprites_from_scratch(world, &stage.viewpoint), version);
-    let overlay = world.resource::<Overlay>();
-    frame.library.edit(version).sprites = overlay.uses_sprites;
-    frame.lines = Versioned::new(overlay.lines.clone(), version);
+    frame.library.edit(version).sprites = !frame.sprites.quads.is_empty();
+    frame.lines = Versioned::new(world.resource::<Gizmos>().drawn.clone(), version);
     for (name, bytes) in &world.resource::<NodeSlots>().0 {
         frame.slots.insert(name.clone(), Versioned::new(bytes.clone(), version));
     }

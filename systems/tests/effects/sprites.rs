@@ -114,6 +114,17 @@ fn the_audit_gathers_sprites_from_the_components() {
     assert_eq!((fill.position, fill.rect[2]), ([2.0, 1.0, 0.0], 0.0));
 }
 
+#[test]
+fn the_audit_takes_no_line_from_the_overlay() {
+    let mut game = Game::new();
+    game.world.resource_mut::<Gizmos>().line(Vec3::ZERO, Vec3::X, Color::WHITE);
+    game.step(0.1);
+    game.world.insert_resource(becalm_systems::picture::Overlay::default());
+    assert_eq!(audit_frame(&mut game.world).lines.len(), 2);
+    game.step(0.1);
+    assert!(audit_frame(&mut game.world).lines.is_empty());
+}
+
 fn causes(game: &mut Game) -> Vec<String> {
     assert!(game.step(0.1));
     game.world.resource::<Awake>().last().iter().map(ToString::to_string).collect()
