@@ -38,6 +38,17 @@ pub fn id(item: &Item) -> Id {
     Id::unique(item.node.id)
 }
 
+/// Drops what egui keeps of an item that is gone, which it would otherwise keep for ever.
+pub fn forget(item: &Item, context: &egui::Context) {
+    context.memory_mut(|memory| memory.ignore_focus(id(item)));
+    context.data_mut(|data| data.remove::<egui::text_edit::TextEditState>(id(item)));
+    if let Some(scroller) = item.scroller {
+        context.data_mut(|data| data.remove::<egui::scroll_area::State>(scroller));
+        // They cannot be dropped one by one, and only scroll bars have any.
+        context.clear_animations();
+    }
+}
+
 impl Control<'_> {
     pub fn button(self) -> Response {
         let response = self.ui.interact(self.rect, id(self.item), Sense::click());
@@ -110,7 +121,9 @@ impl Control<'_> {
         let response = if lines == 1 {
             ui.add(edit.return_key(None))
         } else {
-            egui::ScrollArea::vertical().min_scrolled_height(0.0).show(&mut ui, |ui| ui.add(edit)).inner
+            let area = egui::ScrollArea::vertical().min_scrolled_height(0.0).show(&mut ui, |ui| ui.add(edit));
+            item.scroller = Some(area.id);
+            area.inner
         };
 
         if padding.is_some_and(|padding| padding.clicked()) {

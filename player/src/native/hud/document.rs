@@ -48,6 +48,8 @@ pub struct Item {
     /// The narrowest and the widest that its text can be.
     text_widths: Option<[f32; 2]>,
     reported: Option<Rect>,
+    /// Where egui keeps how far a text area is scrolled.
+    pub scroller: Option<egui::Id>,
 }
 
 #[derive(Default)]
@@ -57,6 +59,8 @@ pub struct Document {
     tree: TaffyTree<()>,
     /// The size that it is laid out for.
     laid_out: Option<Vec2>,
+    /// Items that are gone, but of which egui may still keep something.
+    pub discarded: Vec<Item>,
 }
 
 impl Document {
@@ -120,9 +124,13 @@ impl Document {
         let item = self.items.remove(&key).expect(KNOWN);
         self.tree.remove(key).expect(KNOWN);
         item.children
-            .into_iter()
-            .chain(item.leaving.into_iter().map(|(key, _)| key))
-            .for_each(|key| self.discard(key));
+            .iter()
+            .chain(item.leaving.iter().map(|(key, _)| key))
+            .for_each(|&key| self.discard(key));
+        // Its node may have come back while it was leaving.
+        if !self.keys.contains_key(&item.node.id) {
+            self.discarded.push(item);
+        }
     }
 
     /// Has every item styled and measured again, as a font or an image has changed.

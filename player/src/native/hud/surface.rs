@@ -7,6 +7,7 @@ use becalm_render_graph::Gpu;
 use egui::epaint::ClippedShape;
 use egui::{PlatformOutput, RawInput, ViewportId};
 
+use super::controls;
 use super::document::{Document, Surroundings};
 use super::fonts::Fonts;
 use super::gpu::Triangles;
@@ -127,6 +128,8 @@ impl Surface {
             };
             *reach = pass.run(root);
         });
+
+        document.discarded.drain(..).for_each(|item| controls::forget(&item, context));
 
         let looks_different = output.shapes != self.shapes || !output.textures_delta.is_empty();
         self.triangles.update_textures(std::mem::take(&mut output.textures_delta));
