@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
 use symphonia::core::formats::probe::Hint;
@@ -29,7 +29,7 @@ impl Clip {
                 Ok(Self { rate, channels: channels.into(), samples })
             }
             Sound::File { path, bytes } => {
-                decode(bytes).map_err(|error| Reply::Undecodable { path, reason: format!("{error:#}") })
+                decode(&bytes).map_err(|error| Reply::Undecodable { path, reason: format!("{error:#}") })
             }
         }
     }
@@ -44,8 +44,16 @@ impl Clip {
     }
 }
 
-fn decode(file: Arc<[u8]>) -> Result<Clip> {
-    let source = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
+/// What follows an MP3's ID3 tag, whose cover picture the decoder would search for sound.
+fn without_tag(file: &[u8]) -> &[u8] {
+    let [b'I', b'D', b'3', _, _, _, a, b, c, d, rest @ ..] = file else { return file };
+    let length = [a, b, c, d].into_iter().fold(0, |length, byte| length << 7 | usize::from(byte & 0x7f));
+    rest.get(length..).unwrap_or_default()
+}
+
+fn decode(file: &[u8]) -> Result<Clip> {
+    let source =
+        MediaSourceStream::new(Box::new(Cursor::new(without_tag(file).to_vec())), Default::default());
     let mut reader = symphonia::default::get_probe().probe(
         &Hint::new(),
         source,
@@ -66,6 +74,7 @@ fn decode(file: Arc<[u8]>) -> Result<Clip> {
             Ok(None) => break,
             // Browsers, too, play a file that is cut short as far as it goes.
             Err(Error::IoError(_)) => break,
+            Err(Error::ResetRequired) => bail!("it is several Ogg streams in a row; convert it to one"),
             Err(error) => return Err(error.into()),
         };
         let audio = decoder.decode(&packet)?;

@@ -124,3 +124,13 @@ fn wav_file_decodes_to_its_samples() {
     let clip = Clip::new(Sound::File { path: "ping.wav".into(), bytes: wav.into() }).unwrap();
     assert_eq!((clip.rate, clip.frames(), clip.frame(0), clip.frame(1)), (RATE, 2, [0.5, -0.5], [0.25, 0.0]));
 }
+
+#[test]
+fn mp3_file_decodes_behind_a_tag_of_two_megabytes() {
+    let mut silence = vec![0; 417];
+    // MPEG-1 layer III, 128 kbit/s, 44,100 Hz, stereo.
+    silence[..3].copy_from_slice(&[0xff, 0xfb, 0x90]);
+    let mp3 = [&b"ID3\x03\0\0\x01\0\0\0"[..], &vec![0; 1 << 21], &silence.repeat(5)].concat();
+    let clip = Clip::new(Sound::File { path: "hush.mp3".into(), bytes: mp3.into() }).unwrap();
+    assert_eq!((clip.rate, clip.channels, clip.frames()), (44_100, 2, 5 * 1152));
+}
