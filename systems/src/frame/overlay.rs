@@ -39,7 +39,7 @@ pub struct SpriteBatch {
 
 /// One quad that faces the camera. It is tested against depth, and writes none.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub struct Sprite {
     /// Its anchor in the world.
     pub position: [f32; 3],
@@ -64,12 +64,30 @@ impl Sprite {
     pub const PLAIN: u32 = 4;
 }
 
+impl PartialEq for Sprite {
+    fn eq(&self, other: &Self) -> bool {
+        let values = |it: &Self| (it.position, it.rotation, it.rect, it.uv, it.color, it.flags);
+        values(self) == values(other) || has_same_bits(self, other)
+    }
+}
+
 /// One end of a gizmo line.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub struct LineVertex {
     /// In the world.
     pub position: [f32; 3],
     /// Linear, with straight alpha. Lines are not tone-mapped.
     pub color: [f32; 4],
+}
+
+impl PartialEq for LineVertex {
+    fn eq(&self, other: &Self) -> bool {
+        (self.position, self.color) == (other.position, other.color) || has_same_bits(self, other)
+    }
+}
+
+/// Without this, a value that is not a number would differ in every frame, and the game would never rest.
+fn has_same_bits<T: Pod>(one: &T, other: &T) -> bool {
+    bytemuck::bytes_of(one) == bytemuck::bytes_of(other)
 }

@@ -115,6 +115,19 @@ fn the_audit_gathers_sprites_from_the_components() {
 }
 
 #[test]
+fn a_line_or_a_sprite_that_is_not_a_number_keeps_nothing_awake() {
+    let mut game = Game::new();
+    let sickly = Color::linear(f32::NAN, 0.0, 0.0);
+    game.world.spawn((Transform::IDENTITY, Bar { fill: sickly, ..Bar::above(1.0) }));
+    let drew = [(); 3].map(|()| {
+        game.world.resource_mut::<Gizmos>().line(Vec3::NAN, Vec3::X, sickly);
+        game.world.query::<&mut Bar>().iter_mut().for_each(|bar| bar.value = 0.5);
+        game.step(0.1)
+    });
+    assert_eq!(drew, [true, false, false]);
+}
+
+#[test]
 fn the_audit_takes_no_line_from_the_overlay() {
     let mut game = Game::new();
     game.world.resource_mut::<Gizmos>().line(Vec3::ZERO, Vec3::X, Color::WHITE);
