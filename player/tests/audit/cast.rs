@@ -219,6 +219,11 @@ pub fn full_stage() -> App {
         Label::above(0.6, "Hi"),
     ));
     world.spawn((Transform::from_translation(YONDER + Vec3::Y), badge));
+    // Side by side and overlapping, so which is in front depends on the way that the camera faces.
+    for (x, fill) in [(-2.1, 0xff0000), (-1.9, 0x0000ff)] {
+        let bar = Bar { fill: Color::hex(fill), size: Vec2::splat(0.8), on_top: true, ..Bar::above(0.0) };
+        world.spawn((Transform::from_xyz(x, 0.5, -3.5), bar));
+    }
     let motto =
         Label { font: Some(wardrobe.font.clone()), height: 1.5, on_top: true, ..Label::above(0.0, "W") };
     world.spawn((Transform::from_xyz(2.5, 0.5, -3.5), motto));

@@ -340,6 +340,11 @@ const VIEW: &[Edit] = &[
         |h| h.of::<Transform>("Eye").translation = YONDER + vec3(0.0, 5.0, 6.0),
         |h| h.of::<Transform>("Eye").translation = vec3(0.0, 5.0, 6.0),
     ),
+    toggle(
+        "turn until two sprites change places",
+        |h| *h.of("Eye") = Transform::from_xyz(0.0, 5.0, 6.0).looking_at(Vec3::X * 0.3),
+        |h| *h.of("Eye") = Transform::from_xyz(0.0, 5.0, 6.0).looking_at(Vec3::X * -0.3),
+    ),
     toggle("project", |h| *h.of("Eye") = Camera::orthographic(6.0), |h| *h.of("Eye") = Camera::default()),
     set("shorten the view", |h| h.of::<Camera>("Eye").far = h.dice.range(11.0..12.0)),
     set("flat sky", |h| *h.the() = Sky::Flat(h.color())),
