@@ -13,6 +13,8 @@ use becalm::systems::frame::Frame;
 
 /// Above the picture, where the sun throws a shadow into it.
 pub const OVERHEAD: Vec3 = Vec3::new(1.0, 9.0, 1.0);
+/// Out of every view.
+pub const AWAY: Vec3 = Vec3::new(60.0, 0.0, 60.0);
 /// Far to the side, where a line and a sprite wait for the camera.
 pub const YONDER: Vec3 = Vec3::new(-40.0, 0.0, 0.0);
 
@@ -194,6 +196,7 @@ pub fn full_stage() -> App {
         ("Blue", cube_in(&wardrobe.glass).with_tint(Color::hex(0x0000ff)), vec3(-3.0, 0.5, -1.3)),
         ("Chest", cube_in(&wardrobe.glow), vec3(3.0, 0.5, -1.0)),
         ("Tower", plain(&wardrobe.tower), vec3(1.5, 0.3, -1.5)),
+        ("Catapult", plain(&wardrobe.tower), AWAY),
         ("Dough", plain(&dough), vec3(2.0, 0.6, 0.7)),
         ("Runner", plain(&wardrobe.cube), vec3(0.0, 0.5, 3.0)),
         ("King", plain(&king), vec3(-0.5, 0.0, 0.0)),
@@ -202,10 +205,11 @@ pub fn full_stage() -> App {
     }
     let named = |world: &World, name| world.find(name).unwrap();
     world.insert(named(world, "Tower"), (Pieces::default(),)).unwrap();
+    world.insert(named(world, "Catapult"), (Pieces::default(),)).unwrap();
     world.insert(named(world, "Runner"), (Interpolated::default(),)).unwrap();
     world.insert(named(world, "Dough"), (Morphs::default(),)).unwrap();
     world.insert(named(world, "King"), (Animator::playing("Run"), Bar::above(2.2))).unwrap();
-    let rider = (Name::new("Rider"), plain(&wardrobe.cube), Transform::from_scale(Vec3::splat(0.4)));
+    let rider = (Name::new("Rider"), plain(&wardrobe.cube), Transform::from_xyz(0.0, 0.5, 0.0));
     let rider = world.spawn_child(named(world, "Tower"), rider).unwrap();
     world.insert(rider, (AttachedTo::joint("Top"),)).unwrap();
     let cart = world.spawn((Name::new("Cart"), Transform::IDENTITY));

@@ -2,7 +2,7 @@
 
 use becalm::prelude::*;
 
-use crate::cast::{Guide, OVERHEAD, Pace, PowerCut, Wardrobe, YONDER, chequer, font, shader};
+use crate::cast::{AWAY, Guide, OVERHEAD, Pace, PowerCut, Wardrobe, YONDER, chequer, font, shader};
 
 /// What an edit works with. Two that start with equal dice make equal edits.
 pub struct Hand<'w> {
@@ -112,7 +112,6 @@ pub fn all() -> impl Iterator<Item = &'static Edit> {
 
 const PROP: Vec3 = Vec3::new(-2.5, 0.8, 1.0);
 const RUNNER: Vec3 = Vec3::new(0.0, 0.8, 3.0);
-const AWAY: Vec3 = Vec3::new(60.0, 0.0, 60.0);
 
 const PLACES: &[Edit] = &[
     set("move", |h| h.of::<Transform>("Prop").translation = h.near(PROP)),
@@ -123,6 +122,11 @@ const PLACES: &[Edit] = &[
         "mirror",
         |h| h.of::<Transform>("Prop").scale.x = -1.0,
         |h| h.of::<Transform>("Prop").scale.x = 1.0,
+    ),
+    toggle(
+        "grow to a finer level of detail",
+        |h| ["Ball", "King"].into_iter().for_each(|name| h.of::<Transform>(name).scale = Vec3::splat(3.0)),
+        |h| ["Ball", "King"].into_iter().for_each(|name| h.of::<Transform>(name).scale = Vec3::ONE),
     ),
     toggle(
         "leave the picture",
@@ -211,13 +215,8 @@ const POSES: &[Edit] = &[
     ),
     toggle(
         "throw a piece in from afar",
-        |h| {
-            let mut pieces = Pieces::default();
-            pieces.piece("Top").set_position(Space::World, vec3(0.5, 0.8, 2.5));
-            h.spawn("Catapult", ModelRenderer::new(h.wardrobe().tower), AWAY);
-            h.insert("Catapult", pieces);
-        },
-        |h| h.despawn("Catapult"),
+        |h| _ = h.of::<Pieces>("Catapult").piece("Top").set_position(Space::World, vec3(0.5, 0.8, 2.5)),
+        |h| _ = h.of::<Pieces>("Catapult").piece("Top").set_position(Space::World, AWAY),
     ),
     toggle(
         "take pieces away",
