@@ -6,6 +6,7 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 
 use super::{Ease, UNSEEN_STEP};
 use crate::animation::{Joints, NameOrIndex, Pieces, Space};
+use crate::asset::Assets;
 use crate::color::Color;
 use crate::scene::{ModelRenderer, Transform};
 
@@ -56,6 +57,8 @@ pub struct Tween {
     started: Option<f64>,
     in_real_time: bool,
     despawns: bool,
+    /// Those that its steps move, each of which needs a place to start from.
+    pieces: Vec<(NameOrIndex, Space)>,
 }
 
 /// The event of an entity's [`Tween`] reaching its end.
@@ -99,9 +102,9 @@ impl Tween {
     /// Moves and turns one of the entity's [`Pieces`], as [`Piece::place`](crate::animation::Piece::place) would.
     ///
     /// It starts where the piece was placed in that space. Failing that, it starts where [`Joints`] finds it,
-    /// which needs a loaded model, and the world's or the model's space.
+    /// in the world's or the model's space, and the whole tween waits for the model to load.
     pub fn piece_to(
-        self,
+        mut self,
         piece: impl Into<NameOrIndex>,
         space: Space,
         target: Transform,
@@ -109,6 +112,7 @@ impl Tween {
         ease: Ease,
     ) -> Self {
         let (piece, mut glide, mut start) = (piece.into(), glide(target), None);
+        self.pieces.push((piece.clone(), space));
         self.step(seconds, ease, move |world, entity, progress| {
             let start = match start {
                 Some(known) => known,
@@ -190,8 +194,33 @@ impl Tween {
         Self { despawns: true, ..self }
     }
 
+    /// Whether a piece must start where a model has it, and that model cannot be read yet.
+    fn awaits_model(&self, world: &mut World, entity: Entity) -> Result<bool> {
+        for (piece, space) in &self.pieces {
+            if placed(world, entity, piece, *space)?.is_none() {
+                return world.run(
+                    move |joints: Joints,
+                          models: Query<&ModelRenderer>,
+                          assets: Res<Assets>,
+                          time: Res<Time>| {
+                        let unread = models.find(entity).filter(|_| !joints.is_loaded(entity));
+                        // A load that ends brings a frame, but its joints come with the next.
+                        if unread.is_some_and(|renderer| assets.get(&renderer.model).is_some()) {
+                            time.wake_in_real(0.0);
+                        }
+                        unread.is_some()
+                    },
+                );
+            }
+        }
+        Ok(false)
+    }
+
     /// Brings the entity up to now, and says whether the timeline is over.
     fn play(&mut self, world: &mut World, entity: Entity) -> Result<bool> {
+        if self.started.is_none() && self.awaits_model(world, entity)? {
+            return Ok(false);
+        }
         let time = world.resource::<Time>();
         let now = if self.in_real_time { time.real_elapsed() } else { time.elapsed() };
         // The margin lets sums of 1/60 land on a step's end.
@@ -233,12 +262,18 @@ impl Tween {
     }
 }
 
-fn find_piece(world: &mut World, entity: Entity, piece: &NameOrIndex, space: Space) -> Result<Transform> {
+fn placed(world: &World, entity: Entity, piece: &NameOrIndex, space: Space) -> Result<Option<Transform>> {
     let set = world.get::<Pieces>(entity)?.get(piece.clone());
-    if let (Some(position), Some(rotation)) = (set.position(), set.rotation())
-        && [position.0, rotation.0] == [space; 2]
-    {
-        return Ok(Transform::from_translation(position.1).with_rotation(rotation.1));
+    let both = set
+        .position()
+        .zip(set.rotation())
+        .filter(|(position, rotation)| [position.0, rotation.0] == [space; 2]);
+    Ok(both.map(|(position, rotation)| Transform::from_translation(position.1).with_rotation(rotation.1)))
+}
+
+fn find_piece(world: &mut World, entity: Entity, piece: &NameOrIndex, space: Space) -> Result<Transform> {
+    if let Some(place) = placed(world, entity, piece, space)? {
+        return Ok(place);
     }
     let piece = piece.clone();
     let found = world.run(move |joints: Joints| match space {

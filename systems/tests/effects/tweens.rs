@@ -74,13 +74,33 @@ fn tweening_a_missing_component_fails_once_and_names_it() {
     assert!(game.try_step(0.1).is_ok());
 }
 
-#[test]
-fn a_piece_glides_from_where_it_rests_and_back_from_where_it_was_left() {
-    let mut game = Game::new();
+/// A model whose one piece, `Lid`, rests at X = 1.
+fn lidded(game: &mut Game) -> Handle<Model> {
     let mut builder = ModelBuilder::new("Box");
     let lid = builder.joint("Lid", None, Vec3::X);
     let model = builder.add(lid, Shape::cube(0.2).at(Vec3::X)).build().unwrap();
-    let model = game.world.resource_mut::<Assets>().add(model);
+    game.world.resource_mut::<Assets>().add(model)
+}
+
+#[test]
+fn a_tween_that_is_spawned_with_its_model_waits_for_the_pieces() {
+    let mut game = Game::new();
+    let (model, mut pieces) = (lidded(&mut game), Pieces::default());
+    pieces.piece("Lid").set_position(Space::Model, Vec3::X * 8.0);
+    let drop = Tween::new().piece_to("Lid", Space::Model, Transform::IDENTITY, 1.0, Ease::Linear);
+    let entity = game.world.spawn((ModelRenderer::new(model), pieces, drop));
+    game.step(0.1);
+    assert_eq!(game.deadline(), Some(0.0));
+    game.step(0.1);
+    game.step(0.25);
+    let place = game.world.run(move |joints: Joints| joints.position(entity, "Lid")).unwrap().unwrap();
+    assert!(place.abs_diff_eq(Vec3::X * 6.0, 1e-4), "{place}");
+}
+
+#[test]
+fn a_piece_glides_from_where_it_rests_and_back_from_where_it_was_left() {
+    let mut game = Game::new();
+    let model = lidded(&mut game);
     let entity =
         game.world.spawn((ModelRenderer::new(model), Transform::from_xyz(1.0, 0.0, 0.0), Pieces::default()));
     game.step(0.1);
