@@ -80,6 +80,11 @@ impl Command {
     pub fn url(&self) -> &str {
         &self.request.url
     }
+
+    /// Such as `GET`, in capitals.
+    pub fn method(&self) -> &str {
+        &self.request.method
+    }
 }
 
 /// From the host to the game.
