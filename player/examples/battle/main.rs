@@ -3,6 +3,8 @@
 //! The title screen shows a battle of 80 enemies, in under 60 draws. The level is `assets/meadow.gltf`, and an edit
 //! to it restarts the running game. With `--param scores=URL`, or `#scores=URL` in a page, the player can post a score.
 //!
+//! To make it your own, copy this folder's files to the `src/` of a game from `becalm new`, and the level to its `assets/`.
+//!
 //! The rules run in fixed steps, so a fight ends the same at any frame rate. They report what happens as
 //! [`spectacle::Moment`]s, which become particles and sound.
 
@@ -19,7 +21,6 @@ mod shots;
 mod spectacle;
 #[cfg(test)]
 mod tests;
-#[path = "../towers/turret.rs"]
 mod turret;
 mod waves;
 

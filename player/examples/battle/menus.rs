@@ -30,7 +30,7 @@ fn title(mut hud: ResMut<Hud>, mut next: ResMut<NextState<Screen>>) {
 
 /// A paused clock stops the rules, clips, tweens and particles, so nothing is drawn under this menu.
 fn pause_menu(
-    input: Res<Input>,
+    (input, platform, mut outbox): (Res<Input>, Res<Platform>, ResMut<Outbox>),
     (mut hud, mut time, mut audio): (ResMut<Hud>, ResMut<Time>, ResMut<Audio>),
     mut next: ResMut<NextState<Screen>>,
 ) {
@@ -45,6 +45,10 @@ fn pause_menu(
         let mut has_sound = audio.master_volume() > 0.0;
         if ui.toggle("Sound", &mut has_sound).changed() {
             audio.set_master_volume(f32::from(has_sound));
+        }
+        let mut is_fullscreen = platform.fullscreen;
+        if ui.toggle("Fullscreen", &mut is_fullscreen).changed() {
+            outbox.set_fullscreen(is_fullscreen);
         }
         if ui.button("Resume").primary().clicked() {
             time.resume();

@@ -119,6 +119,8 @@ fn a_pause_stops_the_fight_and_the_drawing() -> Result<()> {
     assert!(!before.is_empty() && game.hud().shows("Paused"));
     assert_eq!((game.run_for(20.0)?.drawn, marches(&game)), (0, before.clone()));
 
+    assert!(game.click("Fullscreen")?.steps(3)?.resource::<Platform>().fullscreen);
+
     game.click("Resume")?.run_for(0.5)?;
     assert!((0.5..2.0).contains(&(marches(&game)[0] - before[0])), "it goes on from where it was");
     game.click("Pause")?.steps(2)?.click("Restart")?.steps(2)?;
@@ -133,7 +135,7 @@ fn a_score_is_posted_and_can_be_posted_again_after_a_failure() -> Result<()> {
     let log = posted.clone();
     game.mock_http(move |request| {
         let body = String::from_utf8_lossy(request.bytes().unwrap_or_default());
-        log.borrow_mut().push(format!("{} {body}", request.url()));
+        log.borrow_mut().push(format!("{} {} {body}", request.method(), request.url()));
         let status = if log.borrow().len() == 1 { 503 } else { 200 };
         Ok(Answer {
             status,
@@ -146,7 +148,7 @@ fn a_score_is_posted_and_can_be_posted_again_after_a_failure() -> Result<()> {
     assert!(game.hud().shows("http://scores.test/battle answered with status 503"));
     game.click("Post score")?.steps(3)?;
     assert!(game.hud().shows("1. Bo: 900") && game.hud().shows("2. Zoë: 120"));
-    assert_eq!(*posted.borrow(), [r#"http://scores.test/battle {"name":"Zoë","score":120}"#; 2]);
+    assert_eq!(*posted.borrow(), [r#"POST http://scores.test/battle {"name":"Zoë","score":120}"#; 2]);
     Ok(())
 }
 

@@ -4,6 +4,7 @@
 
 #[cfg(test)]
 mod tests;
+#[path = "../battle/turret.rs"]
 mod turret;
 
 use becalm::prelude::*;
