@@ -16,10 +16,11 @@ use super::page::{self, Files, Manifest};
 use super::shaders;
 use super::variant::{Profile, Variant};
 
-const HOST_FILES: [(&str, &str); 4] = [
+const HOST_FILES: [(&str, &str); 5] = [
     ("_headers", include_str!("../../template/site/_headers")),
     ("vercel.json", include_str!("../../template/site/vercel.json")),
-    (".htaccess", include_str!("../../template/site/htaccess")),
+    (".htaccess", include_str!("../../template/site/root.htaccess")),
+    ("static/.htaccess", include_str!("../../template/site/static.htaccess")),
     (".nojekyll", ""),
 ];
 
