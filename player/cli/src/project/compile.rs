@@ -25,6 +25,18 @@ const THREAD_LINK_ARGS: [&str; 7] = [
     "--export=__tls_base",
 ];
 
+/// What the compiler says when a linker is missing, and the fix.
+const MISSING_LINKERS: [(&str, &str); 2] = [
+    (
+        "linker `rust-lld` not found",
+        "\nThis toolchain has no linker for wasm: install Rust from https://rustup.rs.",
+    ),
+    (
+        "linker `cc` not found",
+        "\nBuild scripts need a C linker: install `build-essential`, or your system's C compiler.",
+    ),
+];
+
 /// Fails, with the fix, if the toolchain that `game` uses cannot build a page.
 pub fn check_toolchain(game: &Game) -> Result<()> {
     let sysroot = Command::new("rustc").args(["--print", "sysroot"]).current_dir(&game.dir).output();
@@ -138,11 +150,7 @@ fn run_cargo(mut command: Command, progress: &Progress, doing: &(dyn Fn(&str) + 
         remarks.join().expect("reading lines does not panic")
     });
     if !child.wait()?.success() {
-        let fix = if errors.contains("`rust-lld` not found") {
-            "\nThis toolchain has no linker for wasm: install Rust from https://rustup.rs."
-        } else {
-            ""
-        };
+        let fix = MISSING_LINKERS.iter().find(|(sign, _)| errors.contains(sign)).map_or("", |(_, fix)| fix);
         bail!("the game does not compile\n\n{errors}{}{fix}", remarks.trim_end());
     }
     if !remarks.is_empty() {
