@@ -32,7 +32,8 @@ pub type Files = BTreeMap<String, Vec<u8>>;
 pub fn modules(game: &Game, manifest: &Manifest) -> Result<Files> {
     let mut modules = Files::new();
     for (name, path) in public_files(&game.page)? {
-        if (name.ends_with(".js") || name.ends_with(".css")) && !name.starts_with("root/") {
+        let is_code = name.ends_with(".js") && !name.ends_with("-types.js");
+        if (is_code || name.ends_with(".css")) && !name.starts_with("root/") {
             modules.insert(name, fs::read(path)?);
         }
     }
@@ -46,9 +47,10 @@ pub fn modules(game: &Game, manifest: &Manifest) -> Result<Files> {
 
 /// The files whose names never change, for modules that lie in `folder`.
 pub fn root_files(game: &Game, folder: &str, modules: &Files) -> Result<Files> {
-    // Without these, a browser learns of each module only from the one before it.
-    let on_page = modules.keys().filter(|name| name.ends_with(".js") && !name.contains('/'));
-    let preloads = on_page.map(|name| format!(r#"<link rel="modulepreload" href="{folder}/{name}" />"#));
+    // Without these, a browser learns of each module only from the one before it. The worker finds its own in
+    // the cache.
+    let needed = modules.keys().filter(|name| name.ends_with(".js") && *name != "mount.js");
+    let preloads = needed.map(|name| format!(r#"<link rel="modulepreload" href="{folder}/{name}" />"#));
     let preloads = preloads.collect::<Vec<_>>().join("\n    ");
 
     let mut files = Files::new();
