@@ -4,6 +4,7 @@ import { createAudio } from "./audio.js";
 import { createHttp } from "./http.js";
 import { createHud } from "./hud.js";
 import { createStore } from "./store.js";
+import { isFullscreen } from "./surroundings.js";
 
 /** @import { Command, HostEvent } from "./protocol.d.ts" */
 
@@ -48,8 +49,11 @@ export function createCommands({ stage: { container, surface }, name, saves, mes
     copy: (text) => ask("copy", () => navigator.clipboard.writeText(text)),
     paste: () => ask("paste", async () => send({ pasted: await navigator.clipboard.readText() })),
     fullscreen(wanted) {
-      if (wanted === container.matches(":fullscreen")) return;
-      ask("fullscreen", () => (wanted ? container.requestFullscreen() : document.exitFullscreen()));
+      if (wanted === isFullscreen(container)) return;
+      ask("fullscreen", () => {
+        if (!document.fullscreenEnabled) throw new Error("this browser or frame does not offer fullscreen");
+        return wanted ? container.requestFullscreen() : document.exitFullscreen();
+      });
     },
     cursor: (cursor) => (surface.style.cursor = cursor),
     message: ({ name, json }) => messages.dispatchEvent(new CustomEvent(name, { detail: JSON.parse(json) })),

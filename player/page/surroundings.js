@@ -6,6 +6,14 @@
 const MOST_PIXEL_RATIO = 2;
 
 /**
+ * A browser with no fullscreen, such as an iPhone's, lacks the property, and may throw at the `:fullscreen` selector.
+ * @param {HTMLElement} element
+ */
+export function isFullscreen(element) {
+  return /** @type {Document | ShadowRoot} */ (element.getRootNode()).fullscreenElement === element;
+}
+
+/**
  * @param {HTMLElement} container
  * @param {(event: HostEvent) => void} send
  * @param {AbortSignal} signal
@@ -51,7 +59,7 @@ export function followSurroundings(container, send, signal) {
   follow(document, "visibilitychange", () => hide("tab", document.hidden));
   const stillness = matchMedia("(prefers-reduced-motion: reduce)");
   follow(stillness, "change", () => send({ reduced_motion: stillness.matches }));
-  follow(container, "fullscreenchange", () => send({ fullscreen: container.matches(":fullscreen") }));
+  follow(container, "fullscreenchange", () => send({ fullscreen: isFullscreen(container) }));
 
   return { measure, pause: (/** @type {boolean} */ paused) => hide("paused", paused) };
 }

@@ -109,3 +109,19 @@ browserTest("a game draws nothing while it is paused or scrolled out of view", a
     await until("drawing to go on", async () => (await tab.during(() => sleep(100))).drawn > 0);
   }
 });
+
+browserTest("a game fills the screen and gives it back, and hears when a browser cannot", async (t) => {
+  const tab = await site(t, { game: {} });
+  await choose(tab, "game");
+  await tab.page.locator("#game").click();
+  for (const wanted of [true, false]) {
+    await tab.ask("fullscreen", wanted);
+    await until(`fullscreen to be ${wanted}`, async () => (await tab.ask("is fullscreen")) === wanted);
+    const size = () => (wanted ? tab.page.evaluate(() => [innerWidth, innerHeight]) : [128, 72]);
+    await until("the picture to follow", async () => `${(await tab.report()).backing}` === `${await size()}`);
+  }
+
+  // As on an iPhone.
+  await tab.page.evaluate(() => delete Document.prototype.fullscreenEnabled);
+  assert.match(String(await tab.ask("fullscreen", true, "refused")), /^fullscreen,.*does not offer fullscreen/);
+});

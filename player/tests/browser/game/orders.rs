@@ -14,7 +14,7 @@ use crate::scenes::Floor;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Toil>()
         .add_startup_system(|mut toil: ResMut<Toil>| toil.frame_thread = Some(std::thread::current().id()))
-        .add_system((obey, echo_input, follow_file, finish_jobs, toil_left, toil_right));
+        .add_system((obey, echo_input, echo_refusals, follow_file, finish_jobs, toil_left, toil_right));
 }
 
 /// Work that is long enough for the executor to share out.
@@ -77,6 +77,11 @@ fn obey(
             }
             "echo" => message.data()?,
             "address" => json!(platform.address),
+            "fullscreen" => {
+                outbox.set_fullscreen(message.data()?);
+                json!(null)
+            }
+            "is fullscreen" => json!(platform.fullscreen),
             "options" => json!({ "params": options.params, "always_draw": options.always_draw }),
             "paint" => {
                 floors.single_mut()?.tint = Color::hex(message.data()?);
@@ -117,6 +122,10 @@ fn obey(
 
 fn finish_jobs(mut ended: EventReader<JobEnded>, mut outbox: ResMut<Outbox>) -> Result<()> {
     ended.read().try_for_each(|_| outbox.message("job ended", &()))
+}
+
+fn echo_refusals(mut refusals: EventReader<Refused>, mut outbox: ResMut<Outbox>) -> Result<()> {
+    refusals.read().try_for_each(|refused| outbox.message("refused", &[&refused.command, &refused.reason]))
 }
 
 /// Sends each frame's input, as text.
