@@ -2,24 +2,12 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
-import { join } from "node:path";
-import { becalm, browserTest, open, root, serve, until } from "./rig/index.js";
+import { delimiter, join } from "node:path";
+import { NEW_GAME as game, becalm, browserTest, edit, newGame, open, serve, startServer, until } from "./rig/index.js";
 
 const BUILD_MS = 900_000;
-const game = join(root, "target/browser/first game");
-
-function newGame() {
-  rmSync(game, { recursive: true, force: true });
-  execFileSync(becalm(), ["new", game, "--engine", root]);
-}
-
-function edit(file, from, to) {
-  const text = readFileSync(join(game, file), "utf8");
-  assert.ok(text.includes(from), `${file} lacks ${from}`);
-  writeFileSync(join(game, file), text.replace(from, to));
-}
 
 browserTest("a new game plays, follows edits to its assets and source, and shows compiler errors", async (t) => {
   newGame();
@@ -68,7 +56,11 @@ browserTest("the server isolates its page, and serves nothing outside the game's
   }
   assert.equal((await ask("/", { Host: "elsewhere.test" })).statusCode, 403);
   assert.equal((await ask("/live?variant=webgl", { "Sec-Fetch-Site": "cross-site" })).statusCode, 403);
-  assert.equal((await ask("/", { Host: "phone.test" })).statusCode, 200);
+  // A phone's requests come through adb, or a proxy that keeps their host.
+  for (const Host of ["localhost:8080", "phone.test"]) {
+    const answer = await ask("/", { Host });
+    assert.deepEqual([answer.statusCode, answer.headers["cross-origin-embedder-policy"]], [200, "require-corp"]);
+  }
 
   const second = spawnSync(becalm(), ["serve", game, "--port", port], { encoding: "utf8" });
   assert.equal(second.status, 1);
@@ -88,4 +80,34 @@ browserTest("build names a mistake in the game's WGSL by file and line, and spar
 
   mkdirSync(join(game, "blog/static"), { recursive: true });
   assert.match(failure("--out", join(game, "blog")), /holds another site/);
+});
+
+browserTest("a missing part of the toolchain is named with its fix", async () => {
+  newGame();
+  const bin = join(game, "bin");
+  mkdirSync(bin);
+  const failure = (command, PATH) => {
+    const { status, stderr } = spawnSync(becalm(), [command, game], { encoding: "utf8", env: { ...process.env, PATH } });
+    assert.equal(status, 1);
+    return stderr;
+  };
+  assert.match(failure("build", bin), /cannot run `cargo`; install Rust from https:..rustup\.rs/);
+
+  // The real compiler, but for its claim to live in a folder that has no source.
+  const rustc = join(String(execFileSync("rustc", ["--print", "sysroot"])).trim(), "bin/rustc");
+  const script = `#!/bin/sh\nif [ "$*" = "--print sysroot" ]; then echo "${bin}"; else exec "${rustc}" "$@"; fi\n`;
+  writeFileSync(join(bin, "rustc"), script, { mode: 0o755 });
+  for (const command of ["build", "serve"]) {
+    assert.match(failure(command, bin + delimiter + process.env.PATH), /run `rustup component add rust-src`/);
+  }
+});
+
+browserTest("view --web serves a model's folder, with its flags in the address", async (t) => {
+  newGame();
+  const [model, gltf] = [join(game, "assets/old oak.gltf"), '{ "asset": { "version": "2.0" }, "scenes": [{}] }'];
+  writeFileSync(model, gltf);
+  const { url } = await startServer(t, ["view", model, "--web", "--count", "9", "--perf"], { XDG_CACHE_HOME: game });
+  assert.equal(new URL(url).hash, "#model=old+oak.gltf&count=9&perf=");
+  assert.match(await (await fetch(url)).text(), /<title>viewer<.title>/);
+  assert.equal(await (await fetch(new URL("static/assets/old%20oak.gltf", url))).text(), gltf);
 });

@@ -56,6 +56,14 @@ watch(self.GPUQueue, ["submit"], () => counts.submits++);
 watch(self.GPUQueue, ["writeBuffer", "writeTexture"], () => counts.uploads++);
 watch(self.WebGL2RenderingContext, ["drawArrays", "drawArraysInstanced", "drawElementsInstanced"], () => counts.submits++);
 watch(self.WebGL2RenderingContext, ["bufferData", "bufferSubData", "texSubImage2D"], () => counts.uploads++);
+/** When WebGPU was first given a picture for the canvas, since `forgetPicture`, in milliseconds of the epoch. */
+let pictureAt = null;
+let hasTarget = false;
+watch(self.GPUCanvasContext, ["getCurrentTexture"], () => (hasTarget = true));
+watch(self.GPUQueue, ["submit"], () => {
+  if (hasTarget) pictureAt ??= performance.timeOrigin + real.now();
+  hasTarget = false;
+});
 watch(self.GPUAdapter, ["requestDevice"], (device) => (loseDevice = async () => (await device).destroy()));
 watch(OffscreenCanvas, ["getContext"], (context) => {
   const extension = context?.getExtension?.("WEBGL_lose_context");
@@ -88,6 +96,8 @@ self.spy = {
   memories: () => memories,
   memoryBytes: () => memory.buffer.byteLength,
   refuseMemoryAbove: (mebibytes) => (mostMiB = mebibytes),
+  pictureAt: () => pictureAt,
+  forgetPicture: () => (pictureAt = null),
   loseDevice: () => loseDevice(),
 
   /** Stops the clock, and moves it on by `seconds` on a 60 Hz display. It stays stopped. */

@@ -12,8 +12,8 @@ export const PATIENCE_MS = 120_000;
  * @param {string} what What is waited for, for the message if it never comes.
  * @param {() => T | Promise<T>} ask
  */
-export async function until(what, ask, patience = PATIENCE_MS) {
-  for (const end = Date.now() + patience; Date.now() < end; await sleep(50)) {
+export async function until(what, ask, patience = PATIENCE_MS, pause = 50) {
+  for (const end = Date.now() + patience; Date.now() < end; await sleep(pause)) {
     const answer = await ask();
     if (answer) return answer;
   }

@@ -36,20 +36,32 @@ export function becalm() {
  * Builds a game's page as quickly as it can be built, and returns its folder.
  * @param {string} site The folder to write.
  * @param {string[]} args For `becalm build`, such as `["crown_quest", "--variant", "webgpu-threads"]`.
+ * @param {boolean} optimised Whether to build it as for publishing instead.
  */
-export function buildGame(site, args) {
-  execFileSync(becalm(), ["build", ...args, "--dev", "--out", site, ...UNOPTIMISED], { cwd: root, stdio: "inherit" });
+export function buildGame(site, args, optimised = false) {
+  const how = optimised ? [] : ["--dev", ...UNOPTIMISED];
+  execFileSync(becalm(), ["build", ...args, "--out", site, ...how], { cwd: root, env, stdio: "inherit" });
   return site;
 }
 
 /**
- * Runs `becalm serve` on a free port until the test ends.
- * @param {import("node:test").TestContext} t
+ * Runs `becalm serve` on a free port until the test ends, building as quickly as it can.
+ * @param {Pick<import("node:test").TestContext, "after">} t
  * @param {string[]} args
- * @returns {Promise<{ url: string, output: () => string }>}
  */
 export function serve(t, args) {
-  const server = spawn(becalm(), ["serve", ...args, "--port", "0", ...UNOPTIMISED], { cwd: root, env });
+  return startServer(t, ["serve", ...args, "--port", "0", ...UNOPTIMISED]);
+}
+
+/**
+ * Runs any command of the tool that serves a page, until the test ends.
+ * @param {Pick<import("node:test").TestContext, "after">} t
+ * @param {string[]} args
+ * @param {Record<string, string>} variables More for its environment.
+ * @returns {Promise<{ url: string, output: () => string }>}
+ */
+export function startServer(t, args, variables = {}) {
+  const server = spawn(becalm(), args, { cwd: root, env: { ...env, ...variables } });
   const exited = once(server, "exit");
   t.after(() => (server.kill(), exited));
   let output = "";
