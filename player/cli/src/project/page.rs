@@ -15,6 +15,9 @@ use super::variant::Variant;
 pub const ISOLATION: [(&str, &str); 2] =
     [("cross-origin-opener-policy", "same-origin"), ("cross-origin-embedder-policy", "require-corp")];
 
+/// The first is for other sites, and each variant has its own copy of the second.
+const NOT_PRELOADED: [&str; 2] = ["mount.js", "worker/fault.js"];
+
 /// What the page's modules know about the game. The engine's `page/game.d.ts` describes the same.
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -49,7 +52,8 @@ pub fn modules(game: &Game, manifest: &Manifest) -> Result<Files> {
 pub fn root_files(game: &Game, folder: &str, modules: &Files) -> Result<Files> {
     // Without these, a browser learns of each module only from the one before it. The worker finds its own in
     // the cache.
-    let needed = modules.keys().filter(|name| name.ends_with(".js") && *name != "mount.js");
+    let needed =
+        modules.keys().filter(|name| name.ends_with(".js") && !NOT_PRELOADED.contains(&name.as_str()));
     let preloads = needed.map(|name| format!(r#"<link rel="modulepreload" href="{folder}/{name}" />"#));
     let preloads = preloads.collect::<Vec<_>>().join("\n    ");
 
