@@ -1,6 +1,7 @@
 // What a player and an author wait for: `node player/tests/browser/waits.bench.js [--dev]`.
 //
 // Each figure is a median, on loopback. A picture counts from when the GPU is given it, as that draws in software here.
+// Set BECALM to an optimised tool, as `cargo install` gives: a debug one is slow to bind each Rust edit.
 // With `--dev` nothing is optimised, which only shows that the script works.
 
 import { writeFileSync } from "node:fs";
@@ -16,7 +17,7 @@ const BUILD_MS = 1_800_000;
 const LOOK_MS = 5;
 
 /** @param {number[]} values */
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 /** @type {(ms: number, what: string) => void} */
 const print = (ms, what) => console.log(`${ms.toFixed(ms < 10 ? 2 : 0).padStart(7)} ms  ${what}`);
 
@@ -115,7 +116,7 @@ async function battle(t) {
   const args = [join(root, "player"), "--example", "battle", "--variant", "webgl"];
   const site = buildGame(join(root, "target/browser/waits/battle"), args, OPTIMISED);
   const tab = await open(t, { site, gpu: "webgl", flags: { threads: 1 } });
-  await until("80 enemies", async () => (await tab.report()).skinned.drawn >= 80);
+  await until("the enemies", async () => (await tab.report()).skinned.drawn > 0);
   // The report holds the last 120 frames, and the first 120 warm the code up.
   await tab.advance(240 / 60);
   const { frame_ms, cpu_ms, draws, skinned } = await tab.report();
