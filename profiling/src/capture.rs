@@ -51,6 +51,7 @@ impl CaptureWriter {
             out.write_all(FILE_MAGIC)?;
         }
         let named = self.named.get_or_insert(0);
+        recorder::gather();
         let history = recorder::history();
         let unwritten = history.frames.partition_point(|frame| frame.frame_index() < self.next_frame);
         for frame in history.frames.range(unwritten..) {

@@ -16,13 +16,15 @@
 //! | module | its job |
 //! |---|---|
 //! | `clock`, `scope` | time a named stretch of work |
-//! | `recorder` | gathers every thread's scopes into frames, and keeps the last ones |
+//! | `outbox` | holds a thread's scopes until they are asked for |
+//! | `recorder` | gathers them into frames, and keeps the last ones |
 //! | `capture` | writes and reads `.puffin` files |
 //! | `server` | sends frames to `puffin_viewer` |
 //! | `summary` | reduces a capture to medians, tails and the slowest frames |
 
 mod capture;
 mod clock;
+mod outbox;
 mod recorder;
 mod scope;
 #[cfg(feature = "server")]

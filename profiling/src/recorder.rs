@@ -2,19 +2,18 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
+
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 
-use puffin::{
-    FrameData, GlobalProfiler, ScopeDetails, Stream, StreamInfo, StreamInfoRef, ThreadInfo, ThreadProfiler,
-};
+use puffin::{FrameData, GlobalProfiler, ScopeDetails, Stream, StreamInfo};
 
-use crate::{ScopeName, now_ns};
+use crate::ScopeName;
+use crate::outbox::{self, Parcel};
 
 /// The most frames that are kept.
 pub const HISTORY_FRAMES: usize = 600;
-/// The most bytes of scopes that are kept, however few frames that is.
-const HISTORY_BYTES: usize = 16 << 20;
+/// The most bytes of scopes that the history or one thread keeps, however few frames that is.
+pub(crate) const HISTORY_BYTES: usize = 16 << 20;
 
 /// The last frames, and the name of every scope so far.
 pub(crate) struct History {
@@ -47,60 +46,22 @@ pub(crate) fn with_profiler<R>(work: impl FnOnce(&mut GlobalProfiler) -> R) -> R
     work(&mut GlobalProfiler::lock())
 }
 
-/// The scopes that one thread has closed in this frame. Each has its own, so that threads never wait for one another.
-struct Outbox {
-    thread: ThreadInfo,
-    names: Vec<ScopeDetails>,
-    scopes: StreamInfo,
-}
-
-static OUTBOXES: Mutex<Vec<Arc<Mutex<Outbox>>>> = Mutex::new(Vec::new());
-
-thread_local! {
-    static OUTBOX: Arc<Mutex<Outbox>> = {
-        static ENLISTED: AtomicUsize = AtomicUsize::new(0);
-        // Web workers have no names of their own. The first thread to enlist is the one that started recording.
-        let name = match (std::thread::current().name(), ENLISTED.fetch_add(1, Ordering::Relaxed)) {
-            (Some(name), _) => name.into(),
-            (None, 0) => "main".into(),
-            (None, number) => format!("worker {number}"),
-        };
-        let thread = ThreadInfo { start_time_ns: Some(now_ns()), name };
-        let outbox = Arc::new(Mutex::new(Outbox { thread, names: Vec::new(), scopes: StreamInfo::default() }));
-        lock(&OUTBOXES).push(outbox.clone());
-        ThreadProfiler::initialize(now_ns, report);
-        outbox
-    };
-}
-
-/// Puts this thread's scopes on the shared clock.
-pub(crate) fn enlist_thread() {
-    OUTBOX.with(|_| ());
-}
-
-fn report(_: ThreadInfo, names: &[ScopeDetails], scopes: &StreamInfoRef) {
-    OUTBOX.with(|outbox| {
-        let mut outbox = lock(outbox);
-        outbox.names.extend_from_slice(names);
-        outbox.scopes.extend(scopes);
-    });
-}
-
-fn close_frame(profiler: &mut GlobalProfiler) {
-    lock(&OUTBOXES).retain(|outbox| {
-        let has_thread = Arc::strong_count(outbox) > 1;
-        let Outbox { thread, names, scopes } = &mut *lock(outbox);
-        if scopes.num_scopes > 0 {
-            profiler.report(thread.clone(), names, &scopes.as_stream_into_ref());
-            names.clear();
-            scopes.clear();
+/// Makes puffin frames of what the threads have recorded, for the history and for any viewer.
+pub(crate) fn gather() {
+    with_profiler(|profiler| {
+        static NAMES: Mutex<Vec<ScopeDetails>> = Mutex::new(Vec::new());
+        // Puffin forgets the names that come with an empty frame, so they wait here for one that is not.
+        let mut names = lock(&NAMES);
+        for parcels in outbox::collect(&mut names).chunk_by(|a, b| a.frame == b.frame) {
+            for Parcel { thread, scopes, .. } in parcels {
+                profiler.report(thread.clone(), &std::mem::take(&mut *names), &scopes.as_stream_into_ref());
+            }
+            profiler.new_frame();
         }
-        has_thread
     });
-    profiler.new_frame();
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -110,7 +71,7 @@ pub fn start_recording() {
     KEEP_HISTORY.call_once(|| {
         with_profiler(|profiler| profiler.add_sink(Box::new(|frame| history().push(frame))));
     });
-    enlist_thread();
+    outbox::enlist_thread();
     puffin::set_scopes_on(true);
 }
 
@@ -129,13 +90,13 @@ pub fn is_recording() -> bool {
 #[inline]
 pub fn end_frame() {
     if is_recording() {
-        with_profiler(close_frame);
+        outbox::close_frame();
     }
 }
 
 /// Adds spans that no thread ran, such as the GPU's passes, to this frame under a track of their own.
 ///
-/// They are in order, and on the clock of [`now_ns`].
+/// They are in order, and on the clock of [`now_ns`](crate::now_ns).
 pub fn record_track<'a>(track: &str, spans: impl IntoIterator<Item = (&'a ScopeName, Range<i64>)>) {
     let mut stream = Stream::default();
     for (name, span) in spans {
@@ -145,8 +106,6 @@ pub fn record_track<'a>(track: &str, spans: impl IntoIterator<Item = (&'a ScopeN
     if let Ok(spans) = StreamInfo::parse(stream)
         && spans.num_scopes > 0
     {
-        // The viewer sorts tracks by when they started: this one goes last.
-        let track = ThreadInfo { start_time_ns: Some(i64::MAX), name: track.into() };
-        with_profiler(|profiler| profiler.report_user_scopes(track, &spans.as_stream_into_ref()));
+        outbox::add_to_track(track, &spans.as_stream_into_ref());
     }
 }

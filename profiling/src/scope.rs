@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use puffin::{ProfilerScope, ScopeDetails, ScopeId};
 
-use crate::recorder;
+use crate::{outbox, recorder};
 
 /// Profiles the rest of the enclosing block under a fixed name. Costs one atomic load when profiling is off.
 ///
@@ -61,7 +61,7 @@ impl ScopeName {
     }
 
     fn open(&self, note: &str) -> ProfilerScope {
-        recorder::enlist_thread();
+        outbox::enlist_thread();
         ProfilerScope::new(self.id(), note)
     }
 

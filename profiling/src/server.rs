@@ -3,11 +3,15 @@
 use std::mem::ManuallyDrop;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::{CaptureError, read_capture, recorder};
 
 /// The port that `puffin_viewer` tries unless it is told another.
 pub const VIEWER_PORT: u16 = puffin_http::DEFAULT_PORT;
+
+/// How often a viewer is sent the frames since.
+const SEND_EVERY: Duration = Duration::from_millis(20);
 
 /// The viewer's port could not be opened.
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +36,12 @@ impl ViewerServer {
         let address = SocketAddr::from((Ipv4Addr::LOCALHOST, port));
         let server = puffin_http::Server::new(&address.to_string())
             .map_err(|error| ViewerServerError { address, cause: error.root_cause().to_string() })?;
+        std::thread::spawn(|| {
+            loop {
+                std::thread::sleep(SEND_EVERY);
+                recorder::gather();
+            }
+        });
         Ok(Self { address, _server: ManuallyDrop::new(server) })
     }
 

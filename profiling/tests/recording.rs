@@ -85,6 +85,32 @@ fn history_keeps_only_the_last_frames() {
 }
 
 #[test]
+fn a_thread_that_ended_keeps_its_scopes_in_their_own_frame() {
+    let (_turn, mut writer) = record();
+    frame(1);
+    std::thread::spawn(|| drop(ScopeName::new("visitor").enter())).join().unwrap();
+    frame(2);
+    frame(3);
+    let threads =
+        |frame: Result<puffin::FrameData, _>| frame.unwrap().unpacked().unwrap().thread_streams.len();
+    assert_eq!(read_capture(&writer.next_file().unwrap()).map(threads).collect::<Vec<_>>(), [1, 2, 1]);
+}
+
+#[test]
+fn frames_of_very_many_scopes_are_kept_whole_in_bounded_memory() {
+    let (_turn, _) = record();
+    let (busy, note) = (ScopeName::new("busy"), "x".repeat(120));
+    for _ in 0..30 {
+        std::thread::spawn(|| drop(ScopeName::new("quiet").enter())).join().unwrap();
+        (0..7_000).for_each(|_| drop(busy.enter_with(&note)));
+        end_frame();
+    }
+    let file = last_frames();
+    assert!((14 << 20..17 << 20).contains(&file.len()), "{}", file.len());
+    assert!(read_capture(&file).all(|frame| frame.unwrap().meta().num_scopes == 7_001));
+}
+
+#[test]
 fn nothing_is_recorded_when_off() {
     let (_turn, mut writer) = record();
     stop_recording();
