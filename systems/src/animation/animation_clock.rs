@@ -8,7 +8,7 @@ use super::animator::{Moment, NEVER, Note, Script};
 use super::characters::Character;
 use super::events::{BEYOND, MAX_PASSES, Passes};
 use super::overrides::Overrides;
-use super::pose::LocalPose;
+
 use super::warnings::Warnings;
 use super::{Animator, Characters, ClipEvent, ClipFinished, Morphs, Pieces, PoseRate};
 use crate::picture::{Instances, Slot};
@@ -253,11 +253,7 @@ impl Clockwork<'_> {
     }
 }
 
-/// Notes a change, and makes room for a pose now, so that coming into view allocates none.
 fn revise(character: &mut Character, revision: &mut u64) {
     *revision += 1;
     (character.is_stale, character.revision) = (true, *revision);
-    if character.pose.is_empty() && !character.is_at_rest() {
-        character.pose = LocalPose::new(&character.rig);
-    }
 }

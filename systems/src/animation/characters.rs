@@ -8,8 +8,8 @@ use glam::Affine3A;
 use super::Rig;
 use super::animator::{Moment, NEVER, Script};
 use super::key::KeySpace;
+use super::morph_weights::MorphWeights;
 use super::overrides::{self, Overrides};
-use super::pose::LocalPose;
 use crate::picture::Slot;
 
 /// What became of the characters in the last frame. Each that has an [`Animator`](super::Animator) is counted once.
@@ -51,6 +51,8 @@ pub struct Characters {
 pub(super) struct Character {
     pub slot: Slot,
     pub work: Work,
+    /// Whether skinning has changed its rows in this frame.
+    pub is_posed: bool,
     /// Whether it has an animator, and so is in the counts. A boned mesh that is moved by hand is not.
     pub is_counted: bool,
     /// Whether its script or overrides changed since it was sampled.
@@ -58,14 +60,15 @@ pub(super) struct Character {
     /// Whether it is in [`Characters::clocked`], and in [`Characters::world_bound`].
     pub is_clocked: bool,
     pub is_world_bound: bool,
+    /// Whether its joints' rows were written one at a time, for overrides.
+    pub has_walked_rows: bool,
     /// The game time of the pose that it was last sampled in.
     pub sampled_at: f64,
     /// The first of its rows in the table. Until it is seen away from rest, it shares its model's.
     pub first_row: Option<u32>,
-    /// Whether its joints' rows were written one at a time, for overrides.
-    pub has_overridden_rows: bool,
+
     pub rig: Arc<Rig>,
-    pub pose: LocalPose,
+    pub weights: MorphWeights,
     pub overrides: Option<Box<Overrides>>,
     pub script: Script,
     /// The game time just after its next event.
@@ -74,18 +77,14 @@ pub(super) struct Character {
     pub revision: u64,
 }
 
-/// How far a character has come in this frame.
+/// What skinning has to do for a character in this frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Work {
     None,
-    Sample,
-    /// Sample, then write every row.
+    /// Write the rows that clips move.
+    Pose,
+    /// Write every row.
     StartOver,
-    /// Write the rows under the joints that changed.
-    Skin,
-    /// No joint changed, but a morph weight may have.
-    Morph,
-    Publish,
 }
 
 impl Character {
@@ -159,9 +158,10 @@ impl Characters {
             is_world_bound: false,
             sampled_at: 0.0,
             first_row: None,
-            has_overridden_rows: false,
+            has_walked_rows: false,
+            is_posed: false,
             rig: rig.clone(),
-            pose: LocalPose::default(),
+            weights: MorphWeights::new(rig),
             overrides: None,
             script: Script::EMPTY,
             next_cue: NEVER,

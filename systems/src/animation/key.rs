@@ -1,5 +1,7 @@
 //! The few numbers that a pose is a pure function of: clips, times and weights.
 
+use std::ops::Range;
+
 use super::animator::{Mix, Script, Voice};
 use super::kernel::{Cursor, LANES, Lanes};
 use super::root_motion::Root;
@@ -26,7 +28,7 @@ pub struct Pick {
     pub weight: f32,
 }
 
-/// Space for one key at a time.
+/// Space for one key, or for several small ones.
 pub struct KeySpace([Pick; MAX_CLIPS]);
 
 impl Default for KeySpace {
@@ -37,19 +39,48 @@ impl Default for KeySpace {
 
 impl KeySpace {
     /// What `script` shows at a game time.
-    #[inline]
     pub fn key<'a>(&'a mut self, rig: &Rig, script: &'a Script, time: f64) -> Key<'a> {
-        let mut count = 0;
-        for voice in &script.voices {
-            let weight = voice.weight.at(time) as f32;
-            if weight > 0.0 {
-                self.0[count] = Pick::new(rig, voice, time, weight);
-                count += 1;
-            }
-        }
-        share_out(&mut self.0[..count], &script.layers, time);
-        Key { picks: &self.0[..count], layers: &script.layers, root: script.root }
+        let picks = self.add(0, rig, script, time);
+        self.get(script, picks)
     }
+
+    /// Keeps the picks of such a key from `first` on, and says where they are.
+    #[inline(always)]
+    pub fn add(&mut self, first: usize, rig: &Rig, script: &Script, time: f64) -> Range<usize> {
+        match script.voices.first().filter(|_| script.is_plain) {
+            Some(voice) => {
+                self.0[first] = Pick::new(rig, voice, time, 1.0);
+                first..first + 1
+            }
+            None => first..first + mix(&mut self.0[first..], rig, script, time),
+        }
+    }
+
+    /// The key whose picks were [added](Self::add) there.
+    #[inline]
+    pub fn get<'a>(&'a self, script: &'a Script, picks: Range<usize>) -> Key<'a> {
+        Key { picks: &self.0[picks], layers: &script.layers, root: script.root }
+    }
+
+    #[inline]
+    pub fn pick(&self, index: usize) -> &Pick {
+        &self.0[index % MAX_CLIPS]
+    }
+}
+
+/// Writes the picks that have any weight, and counts them.
+#[inline(never)]
+fn mix(picks: &mut [Pick], rig: &Rig, script: &Script, time: f64) -> usize {
+    let mut count = 0;
+    for voice in &script.voices {
+        let weight = voice.weight.at(time) as f32;
+        if weight > 0.0 {
+            picks[count] = Pick::new(rig, voice, time, weight);
+            count += 1;
+        }
+    }
+    share_out(&mut picks[..count], &script.layers, time);
+    count
 }
 
 impl Pick {
@@ -63,12 +94,6 @@ impl Pick {
     #[inline]
     pub fn whole(rig: &Rig, clip: usize, seconds: f32) -> Self {
         Self { cursor: rig.clips[clip].timeline.cursor(seconds), clip, layer: 0, weight: 1.0 }
-    }
-
-    /// The whole key of a script that plays one clip and nothing else.
-    #[inline]
-    pub fn only(rig: &Rig, script: &Script, time: f64) -> Option<Self> {
-        script.voices.first().filter(|_| script.is_plain).map(|voice| Self::new(rig, voice, time, 1.0))
     }
 
     /// The key that has no other pick.

@@ -8,8 +8,8 @@
 //! | [`animation_clock()`] | carries out what was asked of each [`Animator`], sends events, and applies root motion |
 //! | [`attachments()`] | places what is [`AttachedTo`] a joint |
 //! | [`pose_bounds()`] | gives visibility a sphere that holds whatever a character may do |
-//! | [`pose_sampling()`] | samples the local transforms of seen characters whose key changed |
-//! | [`skinning()`] | writes the changed ones into the transform table |
+//! | [`pose_sampling()`] | finds the seen characters whose key changed, and the moment to sample each at |
+//! | [`skinning()`] | takes those keys through the kernels, into the transform table |
 
 // What a model is compiled into.
 mod rig;
@@ -23,6 +23,7 @@ mod root_motion;
 // From that to a pose.
 mod kernel;
 mod key;
+mod morph_weights;
 mod overrides;
 mod pose;
 // The frame's systems.

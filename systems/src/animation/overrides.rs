@@ -14,6 +14,8 @@ pub struct Overrides {
     pub pieces: Vec<(usize, Piece)>,
     /// In the order of their weights.
     morphs: Vec<(usize, f32)>,
+    /// Whether the pieces are beyond the kernel, which can only turn the joints that clips move.
+    pub needs_walk: bool,
     /// Whether a piece is set in world space. If none is, the two transforms are the identity.
     pub uses_world: bool,
     pub world: Affine3A,
@@ -24,6 +26,7 @@ pub struct Overrides {
 pub static NONE: Overrides = Overrides {
     pieces: Vec::new(),
     morphs: Vec::new(),
+    needs_walk: false,
     uses_world: false,
     world: Affine3A::IDENTITY,
     to_model: Affine3A::IDENTITY,
@@ -69,6 +72,8 @@ impl Overrides {
             }
             later.0 == earlier.0
         });
+        self.needs_walk = (self.pieces.iter())
+            .any(|(joint, piece)| !piece.only_turns() || rig.skeleton.joints[*joint].place.is_none());
         self.uses_world = self.pieces.iter().any(|(_, piece)| piece.uses_world());
         (self.world, self.to_model) = (Affine3A::IDENTITY, Affine3A::IDENTITY);
 
@@ -99,6 +104,7 @@ impl Overrides {
     pub fn copy(&mut self, other: &Self) {
         self.pieces.clone_from(&other.pieces);
         self.morphs.clone_from(&other.morphs);
+        self.needs_walk = other.needs_walk;
         (self.uses_world, self.world, self.to_model) = (other.uses_world, other.world, other.to_model);
     }
 
@@ -143,23 +149,20 @@ impl Overrides {
     #[inline]
     pub fn in_model(&self, parent: &Affine3A, mut local: Transform, piece: Option<&Piece>) -> Affine3A {
         let Some(piece) = piece else { return *parent * local.to_affine() };
-        let turned = |rotation| piece.turn.map_or(rotation, |turn| rotation * turn);
+
         local.scale = piece.scale.unwrap_or(local.scale);
         if let Some((Space::Parent, position)) = piece.position {
             local.translation = position;
         }
-        local.rotation = turned(match piece.rotation {
-            Some((Space::Parent, rotation)) => rotation,
-            _ => local.rotation,
-        });
+        local.rotation = piece.rotation_in_parent(local.rotation);
         let mut joint = *parent * local.to_affine();
         match piece.rotation {
             Some((Space::Model, rotation)) => {
-                joint.matrix3 = Mat3A::from_quat(turned(rotation)) * scale_of(joint.matrix3)
+                joint.matrix3 = Mat3A::from_quat(piece.turned(rotation)) * scale_of(joint.matrix3)
             }
             Some((Space::World, rotation)) => {
                 let in_world =
-                    Mat3A::from_quat(turned(rotation)) * scale_of(self.world.matrix3 * joint.matrix3);
+                    Mat3A::from_quat(piece.turned(rotation)) * scale_of(self.world.matrix3 * joint.matrix3);
                 joint.matrix3 = self.to_model.matrix3 * in_world;
             }
             _ => {}

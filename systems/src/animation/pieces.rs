@@ -161,6 +161,26 @@ impl Piece {
         self.rotation.is_some() || self.turn.is_some()
     }
 
+    /// Its rotation within its parent, where clips give it `rotation`.
+    #[inline]
+    pub(super) fn rotation_in_parent(&self, rotation: Quat) -> Quat {
+        self.turned(match self.rotation {
+            Some((Space::Parent, rotation)) => rotation,
+            _ => rotation,
+        })
+    }
+
+    #[inline]
+    pub(super) fn turned(&self, rotation: Quat) -> Quat {
+        self.turn.map_or(rotation, |turn| rotation * turn)
+    }
+
+    /// Whether it overrides nothing but [that rotation](Self::rotation_in_parent).
+    pub(super) fn only_turns(&self) -> bool {
+        let is_local = self.rotation.is_none_or(|(space, _)| space == Space::Parent);
+        is_local && self.position.is_none() && self.scale.is_none() && !self.hidden
+    }
+
     pub(super) fn is_finite(&self) -> bool {
         self.position.is_none_or(|(_, position)| position.is_finite())
             && self.rotation.is_none_or(|(_, rotation)| rotation.is_finite())

@@ -1,11 +1,9 @@
-//! The system that samples the characters that are seen.
+//! The system that chooses who is posed, and at what moment.
 
 use becalm_ecs::prelude::*;
 
-use super::characters::{Character, Work, span};
-use super::kernel::LANES;
-use super::key::{KeySpace, Pick};
-use super::{Characters, PoseCounts, PoseRate, overrides};
+use super::characters::{Character, Work};
+use super::{Characters, PoseCounts, PoseRate};
 use crate::frame::{Frame, Table};
 use crate::picture::Instances;
 
@@ -21,14 +19,14 @@ pub struct Survey {
     is_moving: bool,
 }
 
-/// Samples the local transforms of each seen character whose key has changed, and books the next beat.
+/// Hands each seen character whose key has changed to [`skinning`](super::skinning()), and books the next beat.
 pub fn pose_sampling(
     mut characters: ResMut<Characters>,
     mut instances: ResMut<Instances>,
     mut frame: ResMut<Frame>,
     time: Res<Time>,
     rate: Res<PoseRate>,
-    parallel: Parallel,
+
     mut survey: Local<Survey>,
 ) {
     let Characters { all, due, retired, moment, revision, counts, .. } = &mut *characters;
@@ -52,7 +50,7 @@ pub fn pose_sampling(
             } else if character.first_row.is_some()
                 && character.script.moves_between(character.sampled_at, time)
             {
-                Work::Sample
+                Work::Pose
             } else {
                 Work::None
             };
@@ -62,7 +60,6 @@ pub fn pose_sampling(
             }
         }
         *survey = Survey { versions, beat, seen, unseen, is_moving };
-        parallel.for_each_chunk(span(all, due), LANES, |_, chunk| sample(chunk));
     }
     survey.beat = beat;
     *counts = PoseCounts { drawn: 0, skipped: survey.unseen, held: survey.seen };
@@ -73,13 +70,12 @@ pub fn pose_sampling(
 
 /// Gives a character whose script or overrides changed rows of its own, or takes them away if it is at rest.
 fn renew(character: &mut Character, instances: &mut Instances, table: &mut Table) -> Work {
-    let (slot, rig, is_overridden) =
-        (character.slot, &character.rig, !character.overrides().pieces.is_empty());
-    let was_overridden = std::mem::replace(&mut character.has_overridden_rows, is_overridden);
+    let (slot, rig, needs_walk) = (character.slot, &character.rig, character.overrides().needs_walk);
+    let was_walked = std::mem::replace(&mut character.has_walked_rows, needs_walk);
     match (character.rows(), character.is_at_rest()) {
         (None, true) => return Work::None,
-        (Some(_), false) if was_overridden || is_overridden => return Work::StartOver,
-        (Some(_), false) => return Work::Sample,
+        (Some(_), false) if was_walked => return Work::StartOver,
+        (Some(_), false) => return Work::Pose,
         (Some(rows), true) => {
             table.free(rows.start, rows.len() as u32);
             character.first_row = None;
@@ -90,26 +86,4 @@ fn renew(character: &mut Character, instances: &mut Instances, table: &mut Table
     instances.set_pose_rows(slot, character.first_row);
     instances.set_morph_rows(slot, morph_row.map(|first| first + rig.rest_rows().len() as u32));
     if character.first_row.is_some() { Work::StartOver } else { Work::None }
-}
-
-fn sample(characters: &mut [Character]) {
-    let (mut keys, mut picks) = (KeySpace::default(), [None; 2 * LANES]);
-    for characters in characters.chunks_mut(picks.len()) {
-        // Finding a key is one long chain of dependent steps. Side by side, the processor overlaps them.
-        for (pick, Character { rig, script, sampled_at, work, .. }) in picks.iter_mut().zip(&*characters) {
-            if *work != Work::None {
-                *pick = Pick::only(rig, script, *sampled_at);
-            }
-        }
-        for (pick, character) in
-            picks.iter().zip(characters).filter(|(_, character)| character.work != Work::None)
-        {
-            let Character { rig, script, overrides, pose, work, sampled_at, .. } = character;
-            let key = pick.as_ref().map_or_else(|| keys.key(rig, script, *sampled_at), Pick::alone);
-            let changed = pose.sample(rig, &key, overrides.as_deref().unwrap_or(&overrides::NONE));
-            if *work == Work::Sample {
-                *work = if changed { Work::Skin } else { Work::Morph };
-            }
-        }
-    }
 }

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Mat3A, Quat, Vec3};
 
 use super::animator::{Script, Voice, laps};
-use super::kernel::{self, LANES};
+use super::kernel::{self, Group, LANES};
 use super::key::Pick;
 use super::{NameOrIndex, Repeat, Rig};
 use crate::scene::Transform;
@@ -181,9 +181,9 @@ impl Root {
         }
         let at = |time: f64| {
             let (group, pick) = (self.place / LANES, Pick::whole(rig, voice.clip, time as f32));
-            let mut pose = [rig.skeleton.groups[group].rest];
+            let mut pose = Group::default();
             kernel::sample(rig, &pick.alone(), group, &mut pose);
-            self.split(rig, pose[0].local(self.place % LANES)).1
+            self.split(rig, rig.skeleton.joints[self.joint].read(&pose, self.place % LANES)).1
         };
         let mut stride = at(voice.repeat.wrap(from, seconds)).undone();
         let laps = laps(to, seconds).0.saturating_sub(laps(from, seconds).0);

@@ -117,6 +117,39 @@ fn every_joint_can_be_read_even_if_it_moves_no_vertex() {
 }
 
 /// The crane, with one clip of these channels on its base and arm.
+/// Joints are read in the model's own frames, and rows are made in the kernels'.
+#[test]
+fn rows_agree_with_joints_under_blends_root_motion_and_overrides() {
+    for seed in 0..8 {
+        let (mut dice, mut game) = (Dice::new(seed), Game::new());
+        let mut source = dice.source(10);
+        if seed % 2 == 0 {
+            // As from an exporter that works in centimetres.
+            source.skins[0]
+                .inverse_binds
+                .iter_mut()
+                .for_each(|bind| *bind *= Mat4::from_scale(Vec3::splat(0.01)));
+        }
+        let model = Model::compile(&source).unwrap();
+        let nodes: Vec<usize> = model.rig.piece_names().map(|name| name.parse().unwrap()).collect();
+        let model = game.add(model);
+        let (entity, mut compared) = (game.spawn_model(&model, Vec3::ZERO, Animator::playing(0)), 0);
+        for _ in 0..150 {
+            dice.meddle(&mut game, entity, 10);
+            game.get::<Transform>(entity).translation = Vec3::ZERO;
+            game.step(0.03);
+            let rows = game.drawn_pose(entity).map_or(Vec::new(), |(rows, _)| rows.to_vec());
+            for (row, &node) in rows.into_iter().zip(&nodes).filter(|(row, _)| *row != Default::default()) {
+                let joint = game.joint(entity, &node.to_string());
+                let inverse_bind = Affine3A::from_mat4(source.skins[0].inverse_binds[node]);
+                assert_matches(Affine3A::from(row) * inverse_bind.inverse(), joint.as_daffine3());
+                compared += 1;
+            }
+        }
+        assert!(compared > 500, "{compared}");
+    }
+}
+
 fn crane_with(channels: Vec<Channel>) -> Source {
     let seconds = channels.iter().flat_map(|channel| &channel.times).copied().fold(0.0, f32::max);
     Source {

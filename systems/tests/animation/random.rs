@@ -49,7 +49,11 @@ impl Dice {
         let mut source = Source::default();
         for index in 0..joints + 3 {
             let parent = (index > 0 && !self.one_in(12)).then(|| index - 1 - self.below(index.min(4)));
-            let scale = if self.one_in(8) { self.scale() } else { Vec3::ONE };
+            let scale = match self.below(16) {
+                0 | 1 => self.scale(),
+                2 => Vec3::splat(self.between(0.5, 2.0)),
+                _ => Vec3::ONE,
+            };
             let (translation, rotation) = (self.point(1.0), self.rotation());
             source.nodes.push(Node {
                 parent,
@@ -188,6 +192,7 @@ impl Dice {
                 };
                 game.animator(entity).root_motion = self.one_in(2).then_some(motion);
             }
+            9 | 10 => _ = game.get::<Pieces>(entity).piece(joint).set_turn(self.rotation()),
             _ => self.direct(game.animator(entity), joints),
         }
     }

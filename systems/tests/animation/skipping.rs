@@ -195,3 +195,20 @@ fn a_crowd_too_large_for_the_cache_is_posed_like_a_small_one() {
         game.assert_fresh(chain);
     }
 }
+
+#[test]
+fn more_clips_than_one_batch_has_room_for_are_posed_like_few() {
+    let (mut dice, mut game) = (Dice::new(3), Game::new());
+    let model = game.add(Model::compile(&dice.source(9)).unwrap());
+    let spawn = |index: u16| {
+        let mut animator = Animator::playing(0).with_phase(f32::from(index) / 20.0);
+        for layer in 0..3 {
+            (0..CLIPS).for_each(|clip| _ = animator.layer(layer.to_string()).blend(clip, 0.2));
+        }
+        game.spawn_model(&model, Vec3::ZERO, animator)
+    };
+    let crowd: Vec<Entity> = (0..20).map(spawn).collect();
+    game.ticks(2);
+    assert_eq!(game.counts(), (20, 0, 0));
+    crowd.iter().for_each(|entity| game.assert_fresh(*entity));
+}

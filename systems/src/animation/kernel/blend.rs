@@ -18,7 +18,7 @@ pub fn blend<S: Simd>(simd: S, rig: &Rig, key: &Key, group: usize) -> Locals<S> 
     for picks in picks.chunk_by(|a, b| a.layer == b.layer) {
         let layer = key.layer(&picks[0]);
         let [mask] = match layer.and_then(|layer| layer.mask.as_ref()) {
-            Some(mask) => load(simd, &mask.groups[group..]),
+            Some(mask) => load(simd, &mask.groups[group..], 0),
             None => [splat(simd, 1.0)],
         };
         if !mask.simd_gt(0.0).any_true() {
@@ -50,7 +50,8 @@ pub fn blend<S: Simd>(simd: S, rig: &Rig, key: &Key, group: usize) -> Locals<S> 
 
     if let Some(root) = key.root.filter(|root| root.place / LANES == group) {
         let (mut joints, lane) = (pose.to_group(), root.place % LANES);
-        joints.set_local(lane, &root.split(rig, joints.local(lane)).0);
+        let joint = &rig.skeleton.joints[root.joint];
+        joints.set_local(lane, &joint.alignment.apply_to(&root.split(rig, joint.read(&joints, lane)).0));
         pose = Locals::load(simd, &joints);
     }
     pose

@@ -16,11 +16,8 @@ pub const LANES: usize = 8;
 pub struct Lanes(pub [f32; LANES]);
 
 /// The local transforms of eight joints.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Group {
-    /// A bit for each lane that the last sampling changed.
-    pub changed: u8,
     /// Rotation, translation and scale, component by component.
     pub planes: [Lanes; Self::PLANES],
 }
@@ -39,7 +36,7 @@ impl Group {
 
     pub fn identity() -> Self {
         let planes = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0];
-        Self { changed: 0, planes: planes.map(|value| Lanes([value; LANES])) }
+        Self { planes: planes.map(|value| Lanes([value; LANES])) }
     }
 
     #[inline]

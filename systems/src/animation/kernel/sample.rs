@@ -1,14 +1,14 @@
 //! From a key to local transforms.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u32x8};
+use fearless_simd::{Level, dispatch};
 use glam::Vec3A;
 
 use super::blend::blend;
-use super::wide::{self, Wide, load, splat};
-use super::{Group, Lanes};
+use super::wide::{self, Vector, Wide, load, splat, unroll};
+use super::{Group, LANES, Lanes};
 use crate::animation::key::Key;
-use crate::animation::rig::{Clip, GroupLayout, Rig, Track};
+use crate::animation::rig::{Clip, ClipGroup, GroupLayout, Rig, Track};
 
 /// The least dot product of two neighbouring baked rotations: that of keys a little over 90° apart.
 pub const NEAREST_KEYS: f32 = 0.7;
@@ -58,69 +58,51 @@ impl<S: Simd> Locals<S> {
     pub fn load(simd: S, group: &Group) -> Self {
         let planes = &group.planes;
         Self {
-            rotation: load(simd, planes),
-            translation: load(simd, &planes[4..]),
-            scale: load(simd, &planes[7..]),
+            rotation: load(simd, planes, 0),
+            translation: load(simd, &planes[4..], 0),
+            scale: load(simd, &planes[7..], 0),
         }
     }
 
     #[inline(always)]
     pub fn to_group(self) -> Group {
         let mut planes = [Lanes::default(); Group::PLANES];
-        wide::store(self.rotation, &mut planes);
-        wide::store(self.translation, &mut planes[4..]);
-        wide::store(self.scale, &mut planes[7..]);
-        Group { changed: 0, planes }
+        wide::store(self.rotation, &mut planes, 0);
+        wide::store(self.translation, &mut planes[4..], 0);
+        wide::store(self.scale, &mut planes[7..], 0);
+        Group { planes }
     }
 }
 
-/// Samples the rig's groups from `first` on into `pose`, and says whether any joint changed.
-///
-/// `pose` must have begun as those groups' rest: planes that no clip moves are never written.
-#[inline]
-pub fn sample(rig: &Rig, key: &Key, first: usize, pose: &mut [Group]) -> bool {
-    match key.solo().filter(|pick| rig.clips[pick.clip].is_baked(first + pose.len())) {
-        Some(pick) => {
-            dispatch!(Level::new(), simd => sample_solo(simd, rig, &rig.clips[pick.clip], &pick.cursor, first, pose))
-        }
-        None => dispatch!(Level::new(), simd => sample_blend(simd, rig, key, first, pose)),
-    }
+/// Samples one of the rig's groups.
+#[inline(never)]
+pub fn sample(rig: &Rig, key: &Key, group: usize, out: &mut Group) {
+    dispatch!(Level::new(), simd => *out = blend(simd, rig, key, group).to_group());
 }
 
-/// Stores each property as it comes, which keeps all of it in registers.
+/// The same for the first so many `joints`, under one pick whose tracks make the whole pose.
 #[inline(always)]
-fn sample_solo<S: Simd>(
+pub fn sample_solo<S: Simd, V: Vector<S>>(
     simd: S,
-    rig: &Rig,
-    clip: &Clip,
+    keys: &[Lanes],
+    ClipGroup { tracks, .. }: &ClipGroup,
+    layout: &GroupLayout,
     at: &Cursor,
-    first: usize,
-    pose: &mut [Group],
-) -> bool {
-    let (keys, mut any) = (&*rig.keys, 0);
-    for ((out, layout), tracks) in
-        pose.iter_mut().zip(&rig.skeleton.groups[first..]).zip(&clip.groups[first..])
-    {
-        let mut changed = replace(slerp(simd, keys, tracks.tracks[0], at), &mut out.planes);
-        if layout.translates {
-            changed |= replace(lerp(simd, keys, tracks.tracks[1], at), &mut out.planes[4..]);
+    joints: usize,
+    Group { planes }: &mut Group,
+) {
+    unroll!(part, LANES / V::LEN, {
+        let first = part * V::LEN;
+        if part == 0 || first < joints {
+            wide::store(slerp::<S, V>(simd, keys, tracks[0], at, first), planes, first);
+            if layout.translates || layout.scales {
+                wide::store(lerp::<S, V>(simd, keys, tracks[1], at, first), &mut planes[4..], first);
+            }
+            if layout.scales {
+                wide::store(lerp::<S, V>(simd, keys, tracks[2], at, first), &mut planes[7..], first);
+            }
         }
-        if layout.scales {
-            changed |= replace(lerp(simd, keys, tracks.tracks[2], at), &mut out.planes[7..]);
-        }
-        out.changed = lanes_set(changed);
-        any |= out.changed;
-    }
-    any != 0
-}
-
-#[inline(always)]
-fn sample_blend<S: Simd>(simd: S, rig: &Rig, key: &Key, first: usize, pose: &mut [Group]) -> bool {
-    let mut changed = 0;
-    for (group, out) in (first..).zip(pose) {
-        changed |= commit(blend(simd, rig, key, group), &rig.skeleton.groups[group], out);
-    }
-    changed != 0
+    });
 }
 
 /// One group at one moment of one clip.
@@ -128,12 +110,12 @@ fn sample_blend<S: Simd>(simd: S, rig: &Rig, key: &Key, first: usize, pose: &mut
 pub fn sample_clip<S: Simd>(simd: S, rig: &Rig, clip: &Clip, at: &Cursor, group: usize) -> Locals<S> {
     let (keys, tracks) = (&*rig.keys, &clip.groups[group]);
     let mut locals = Locals {
-        rotation: slerp(simd, keys, tracks.tracks[0], at),
-        translation: lerp(simd, keys, tracks.tracks[1], at),
+        rotation: slerp(simd, keys, tracks.tracks[0], at, 0),
+        translation: lerp(simd, keys, tracks.tracks[1], at, 0),
         scale: [splat(simd, 1.0); 3],
     };
     if rig.skeleton.groups[group].scales {
-        locals.scale = lerp(simd, keys, tracks.tracks[2], at);
+        locals.scale = lerp(simd, keys, tracks.tracks[2], at, 0);
     }
     if !tracks.curves.is_empty() {
         let mut group = locals.to_group();
@@ -147,10 +129,10 @@ pub fn sample_clip<S: Simd>(simd: S, rig: &Rig, clip: &Clip, at: &Cursor, group:
 }
 
 #[inline(always)]
-fn slerp<S: Simd>(simd: S, keys: &[Lanes], track: Track, at: &Cursor) -> [Wide<S>; 4] {
-    let [from, to] = around(simd, keys, track, at);
+fn slerp<S: Simd, V: Vector<S>>(simd: S, keys: &[Lanes], track: Track, at: &Cursor, first: usize) -> [V; 4] {
+    let [from, to] = around(simd, keys, track, at, first);
     let chord = wide::minus(to, from);
-    let (x, Cursor { outward, onward, .. }) = (wide::dot(chord, chord), at);
+    let (x, Cursor { outward, onward, .. }): (V, _) = (wide::dot(chord, chord), at);
     let outward = x.mul_add(outward.z, outward.y).mul_add(x, outward.x) * x;
     let onward = x.mul_add(onward.z, onward.y).mul_add(x, onward.x).mul_add(x, at.fraction);
     wide::plus(wide::plus(from, from, outward), chord, onward)
@@ -158,46 +140,20 @@ fn slerp<S: Simd>(simd: S, keys: &[Lanes], track: Track, at: &Cursor) -> [Wide<S
 
 /// Exactly the keys' value where the two are equal.
 #[inline(always)]
-fn lerp<S: Simd>(simd: S, keys: &[Lanes], track: Track, at: &Cursor) -> [Wide<S>; 3] {
-    let [from, to] = around(simd, keys, track, at);
-    wide::plus(from, wide::minus(to, from), splat(simd, at.fraction))
+fn lerp<S: Simd, V: Vector<S>>(simd: S, keys: &[Lanes], track: Track, at: &Cursor, first: usize) -> [V; 3] {
+    let [from, to] = around(simd, keys, track, at, first);
+    wide::plus(from, wide::minus(to, from), V::splat(simd, at.fraction))
 }
 
 /// The keys on either side of a cursor.
 #[inline(always)]
-fn around<S: Simd, const N: usize>(simd: S, keys: &[Lanes], track: Track, at: &Cursor) -> [[Wide<S>; N]; 2] {
+fn around<S: Simd, V: Vector<S>, const N: usize>(
+    simd: S,
+    keys: &[Lanes],
+    track: Track,
+    at: &Cursor,
+    first: usize,
+) -> [[V; N]; 2] {
     let (from, to) = (track.at(at.keys[0] as usize), track.at(at.keys[1] as usize));
-    [load(simd, &keys[from..from + N]), load(simd, &keys[to..to + N])]
-}
-
-/// Stores the planes that clips can move, and notes which lanes now differ.
-#[inline(always)]
-fn commit<S: Simd>(locals: Locals<S>, layout: &GroupLayout, out: &mut Group) -> u8 {
-    let mut changed = replace(locals.rotation, &mut out.planes);
-    if layout.translates {
-        changed |= replace(locals.translation, &mut out.planes[4..]);
-    }
-    if layout.scales {
-        changed |= replace(locals.scale, &mut out.planes[7..]);
-    }
-    out.changed = lanes_set(changed);
-    out.changed
-}
-
-/// Stores planes, and returns the bits in which any of them differs from what was there.
-#[inline(always)]
-fn replace<S: Simd, const N: usize>(new: [Wide<S>; N], planes: &mut [Lanes]) -> u32x8<S> {
-    let old: [Wide<S>; N] = load(new[0].simd, planes);
-    let mut differs = u32x8::splat(new[0].simd, 0);
-    for plane in 0..N {
-        differs |= new[plane].bitcast::<u32x8<S>>() ^ old[plane].bitcast::<u32x8<S>>();
-    }
-    wide::store(new, planes);
-    differs
-}
-
-/// A bit for each lane that is not zero.
-#[inline(always)]
-fn lanes_set<S: Simd>(bits: u32x8<S>) -> u8 {
-    !bits.simd_eq(0).to_bitmask() as u8
+    [load(simd, &keys[from..from + N], first), load(simd, &keys[to..to + N], first)]
 }

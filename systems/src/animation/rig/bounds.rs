@@ -77,7 +77,7 @@ impl Reach {
         for (joint, sway) in skeleton.joints.iter().zip(&mut sways).filter(|(joint, _)| joint.hot) {
             let Some(place) = joint.place else { continue };
             for clip in clips.iter().filter(|clip| clip.has_channel(place)) {
-                let [translation, scale] = [1, 2].map(|property| clip.curve(keys, place, property));
+                let [translation, scale] = [1, 2].map(|property| clip.curve(keys, joint, place, property));
                 *sway = sway.union(Sway::shifting(&translation, &scale, 0.0..clip.seconds(), &mut points));
             }
         }
@@ -156,10 +156,12 @@ impl Rig {
     fn measure(&self, clip: &Clip) -> Sphere {
         becalm_profiling::scope!("measure clip");
         let joints = &self.skeleton.joints;
-        let curves = |place: usize| [0, 1, 2].map(|property| clip.curve(&self.keys, place, property));
+        let curves = |joint, place| [0, 1, 2].map(|property| clip.curve(&self.keys, joint, place, property));
         let keyed = |place: &usize| clip.has_channel(*place);
-        let curves: Vec<_> =
-            joints.iter().map(|joint| joint.place.filter(|_| joint.hot).filter(keyed).map(curves)).collect();
+        let curves: Vec<_> = joints
+            .iter()
+            .map(|joint| joint.place.filter(|_| joint.hot).filter(keyed).map(|place| curves(joint, place)))
+            .collect();
         let count = if clip.is_still {
             1.0
         } else {

@@ -10,8 +10,9 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec4;
 use smol_str::SmolStr;
 
+use super::alignment::Alignment;
 use super::curve::{self, Curve};
-use super::skeleton::{PROPERTIES, Skeleton};
+use super::skeleton::{Joint, PROPERTIES, Skeleton};
 use super::timeline::Timeline;
 use crate::animation::kernel::{Group, LANES, Lanes, planes};
 use crate::model::source::{Channel, Interpolation, Property, SourceClip};
@@ -95,7 +96,8 @@ impl Clip {
                 groups[place / LANES].keyed.0[place % LANES] = 1.0;
                 if skeleton.leaves_rest(channel) {
                     let (group, lane, constant) = (place / LANES, place % LANES, curve::constant(channel));
-                    moves.push(Move { group, property, lane, channel, constant });
+                    let alignment = skeleton.joints[joint].alignment;
+                    moves.push(Move { group, property, lane, channel, constant, alignment });
                 }
             } else if let (None, Some(span)) = (property, spans.get(&joint)) {
                 let count = span.len().min(curve::width(channel));
@@ -119,11 +121,7 @@ impl Clip {
                 };
                 let (laid, loose): (Vec<_>, Vec<_>) = moves.iter().partition(is_laid);
                 lay(&laid, &times, &mut group.tracks[moves[0].property], keys);
-                curves.extend(
-                    loose
-                        .iter()
-                        .map(|loose| (loose.lane, loose.channel.property, Curve::new(loose.channel, 0))),
-                );
+                curves.extend(loose.iter().map(|loose| (loose.lane, loose.channel.property, loose.curve())));
             }
             group.curves = first_curve..curves.len() as u32;
         }
@@ -146,10 +144,10 @@ impl Clip {
         }
     }
 
-    /// Whether all that it does to the first so many groups is baked.
+    /// Its tracks, if they hold all that it does to the first so many groups.
     #[inline]
-    pub(in crate::animation) fn is_baked(&self, groups: usize) -> bool {
-        groups <= self.baked_groups
+    pub(in crate::animation) fn baked(&self, groups: usize) -> Option<&[ClipGroup]> {
+        (groups <= self.baked_groups).then_some(&self.groups)
     }
 
     /// Whether it has a channel for the joint at `place`.
@@ -157,8 +155,12 @@ impl Clip {
         self.groups[place / LANES].keyed.0[place % LANES] > 0.0
     }
 
-    /// How it moves one of the [`PROPERTIES`] of the joint at `place`, baked or not.
-    pub(super) fn curve(&self, keys: &[Lanes], place: usize, property: usize) -> Curve {
+    /// How it moves one of the [`PROPERTIES`] of `joint`, at `place`, baked or not.
+    pub(super) fn curve(&self, keys: &[Lanes], joint: &Joint, place: usize, property: usize) -> Curve {
+        aligned(self.kernel_curve(keys, place, property), PROPERTIES[property], &joint.alignment.inverse())
+    }
+
+    fn kernel_curve(&self, keys: &[Lanes], place: usize, property: usize) -> Curve {
         let (group, lane) = (&self.groups[place / LANES], place % LANES);
         let (property, track) = (PROPERTIES[property], group.tracks[property]);
         let loose = &self.curves[group.curves.start as usize..group.curves.end as usize];
@@ -184,15 +186,25 @@ struct Move<'a> {
     lane: usize,
     channel: &'a Channel,
     constant: Option<Vec4>,
+    alignment: Alignment,
 }
 
 impl Move<'_> {
+    /// In the kernels' frames.
+    fn curve(&self) -> Curve {
+        aligned(Curve::new(self.channel, 0), self.channel.property, &self.alignment)
+    }
+
     fn is_bakeable(&self, skeleton: &Skeleton) -> bool {
         self.constant.is_none()
             && self.group < skeleton.hot_groups
             && self.channel.interpolation == Interpolation::Linear
             && self.channel.times.is_sorted_by(|a, b| a < b)
     }
+}
+
+fn aligned(curve: Curve, property: Property, alignment: &Alignment) -> Curve {
+    Curve { values: curve.values.iter().map(|value| alignment.apply(property, *value)).collect(), ..curve }
 }
 
 /// Points `track` at a new copy of its rest planes, with `moves` written over their lanes.
@@ -204,10 +216,11 @@ fn lay(moves: &[&Move], times: &[f32], track: &mut Track, keys: &mut Vec<Lanes>)
     *track = Track { first: keys.len() as u32, stride: if moving { width as u32 } else { 0 } };
     times.iter().for_each(|_| keys.extend_from_within(rest.clone()));
     for moving in moves {
-        let curve = Curve::new(moving.channel, 0);
+        let curve = moving.curve();
+        let constant = moving.constant.map(|value| moving.alignment.apply(moving.channel.property, value));
         let mut previous = Vec4::ZERO;
         for (planes, &time) in keys[track.at(0)..].chunks_exact_mut(width).zip(times) {
-            let value = moving.constant.unwrap_or_else(|| curve.sample(time));
+            let value = constant.unwrap_or_else(|| curve.sample(time));
             previous = if width == 4 { curve::nearer(value, previous) } else { value };
             planes
                 .iter_mut()

@@ -1,5 +1,6 @@
 //! All that a model needs in order to be posed, compiled once at load.
 
+mod alignment;
 mod bounds;
 mod clip;
 mod curve;
@@ -12,11 +13,12 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+pub(super) use alignment::as_shift;
 use bounds::Reach;
 pub use clip::Clip;
-pub(super) use clip::Track;
+pub(super) use clip::{ClipGroup, Track};
 use glam::Mat4;
-pub(super) use skeleton::{GroupLayout, LEVELS, Skeleton};
+pub(super) use skeleton::{GroupLayout, Joint, LEVELS, Skeleton};
 use smol_str::SmolStr;
 
 use super::kernel::{Lanes, Palette};

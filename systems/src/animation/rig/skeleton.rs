@@ -6,8 +6,9 @@ use std::ops::Range;
 use glam::{Affine3A, Vec3, Vec4};
 use smol_str::SmolStr;
 
+use super::alignment::Alignment;
 use super::{RowSource, curve};
-use crate::animation::kernel::{Group, LANES};
+use crate::animation::kernel::{Group, LANES, planes};
 use crate::model::source::{Channel, Property, Source};
 use crate::scene::Transform;
 
@@ -51,6 +52,8 @@ pub struct Joint {
     pub hot: bool,
     /// `group × 8 + lane`, if a clip moves it.
     pub place: Option<usize>,
+    /// How its lane of a [`Group`] differs from its local transform.
+    pub alignment: Alignment,
 }
 
 /// What all clips have in common about eight joints.
@@ -61,6 +64,22 @@ pub struct GroupLayout {
     pub translates: bool,
     /// Whether one of them ever has a scale other than 1.
     pub scales: bool,
+}
+
+impl Joint {
+    /// Its local transform, from its lane of a group.
+    #[inline]
+    pub fn read(&self, group: &Group, lane: usize) -> Transform {
+        self.alignment.inverse().apply_to(&group.local(lane))
+    }
+}
+
+impl GroupLayout {
+    /// How many of a group's planes, from the first, differ from the identity's or from rest.
+    #[inline]
+    pub fn planes(&self) -> usize {
+        PROPERTIES.map(|property| planes(property).end)[if self.scales { 2 } else { self.translates.into() }]
+    }
 }
 
 impl Skeleton {
@@ -114,6 +133,20 @@ impl Skeleton {
         }
     }
 
+    /// `moved` says which of each joint's [`PROPERTIES`] a clip moves.
+    fn align(&mut self, moved: &[[bool; 3]]) {
+        for (index, moved @ [.., scales]) in moved.iter().enumerate() {
+            let joint = &self.joints[index];
+            let above = joint.parent.map_or(Alignment::NONE, |parent| self.joints[parent].alignment);
+            let bind = self.rows[joint.rows.clone()].first().map(|(_, inverse_bind)| *inverse_bind);
+            self.joints[index].alignment = match (joint.hot, moved.contains(&true)) {
+                (true, true) => above.below(bind.filter(|_| !scales && joint.rest.scale == Vec3::ONE)),
+                (true, false) => above,
+                (false, _) => Alignment::NONE,
+            };
+        }
+    }
+
     fn form_groups(&mut self, source: &Source) {
         let mut moved = vec![[false; 3]; self.joints.len()];
         for channel in source.clips.iter().flat_map(|clip| &clip.channels) {
@@ -122,6 +155,7 @@ impl Skeleton {
                 *moved = *moved || self.leaves_rest(channel);
             }
         }
+        self.align(&moved);
         for hot in [true, false] {
             self.hot_groups = self.groups.len();
             let members = self.joints.iter_mut().zip(&moved);
@@ -136,7 +170,7 @@ impl Skeleton {
                 }
                 let (index, lane) = (self.groups.len() - 1, count % LANES);
                 let group = &mut self.groups[index];
-                group.rest.set_local(lane, &joint.rest);
+                group.rest.set_local(lane, &joint.alignment.apply_to(&joint.rest));
                 group.translates |= translates;
                 group.scales |= scales || joint.rest.scale != Vec3::ONE;
                 joint.place = Some(index * LANES + lane);
@@ -193,6 +227,7 @@ fn order(source: &Source) -> (Vec<Joint>, Vec<usize>) {
             rows: 0..0,
             hot: false,
             place: None,
+            alignment: Alignment::NONE,
         });
         stack.extend(children[index].iter().rev());
     }
