@@ -76,9 +76,7 @@ impl System {
     unsafe fn run(&mut self, run: &mut Run, is_timed: bool, is_observed: bool) -> Result<()> {
         self.name.replace_current();
         run.author = self.author;
-        if let Some((_, name)) = &mut run.sharing.0 {
-            *name = self.name;
-        }
+
         match &mut self.code {
             Code::Shared(function) if self.conditions.is_empty() && !is_observed => {
                 self.ran = true;
@@ -155,8 +153,7 @@ pub(super) unsafe fn run_each(
     await_spawners: Option<&dyn Fn()>,
 ) -> Result<()> {
     let Some(&System { name, author, .. }) = systems.first() else { return Ok(()) };
-    let mut run =
-        Run { world, author, sharing: Sharing(frame.crew.map(|crew| (crew, name))), await_spawners };
+    let mut run = Run { world, author, sharing: Sharing(frame.crew), await_spawners };
     let is_observed = frame.is_timed || becalm_profiling::is_recording();
     let (mut rest, mut outcome) = (systems.iter_mut(), Ok(()));
     while let Err(error) = blame(name, || {

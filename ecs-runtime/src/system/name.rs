@@ -31,6 +31,12 @@ impl SystemName {
         self.scope.as_str()
     }
 
+    /// That of the system which this thread is running.
+    #[inline]
+    pub fn current() -> Option<&'static Self> {
+        CURRENT.get()
+    }
+
     /// Takes over from the current system, inside [`Self::make_current`].
     #[inline]
     pub fn replace_current(&'static self) {
@@ -66,5 +72,5 @@ impl Drop for Current {
 
 /// The system whose code, chunk or command this thread is running: what a panic hook should blame.
 pub fn current_system() -> Option<&'static str> {
-    CURRENT.get().map(SystemName::text)
+    SystemName::current().map(SystemName::text)
 }

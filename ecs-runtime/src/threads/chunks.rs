@@ -48,14 +48,14 @@ impl Pace {
 
 /// The threads that one run of a system may use.
 #[derive(Clone, Copy)]
-pub(crate) struct Sharing<'w>(pub Option<(&'w Crew, &'static SystemName)>);
+pub(crate) struct Sharing<'w>(pub Option<&'w Crew>);
 
 impl Sharing<'_> {
     pub const ALONE: Self = Self(None);
 
     /// Calls `work` on ranges that cover `0..len` once. Each starts at a multiple of `grain`.
     pub fn split(self, len: usize, grain: usize, pace: &Pace, work: &(dyn Fn(Range<usize>) + Sync)) {
-        let Some((crew, name)) = self.0.filter(|_| len > grain) else {
+        let Some((crew, name)) = self.0.filter(|_| len > grain).zip(SystemName::current()) else {
             return if len > 0 {
                 work(0..len)
             };

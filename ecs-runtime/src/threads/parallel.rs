@@ -59,12 +59,16 @@ impl Parallel<'_> {
     /// Calls `work` on each item.
     #[track_caller]
     pub fn for_each<T: Send>(&self, items: &mut [T], work: impl Fn(&mut T) + Sync) {
-        self.for_each_chunk(items, 1, |_, chunk| chunk.iter_mut().for_each(&work));
+        self.for_each_chunk(items, 1, |_, chunk| {
+            for item in chunk {
+                work(item);
+            }
+        });
     }
 
     /// How many threads the frame has.
     pub fn threads(&self) -> usize {
-        self.sharing.0.map_or(1, |(crew, _)| crew.threads)
+        self.sharing.0.map_or(1, |crew| crew.threads)
     }
 
     fn split(&self, site: &'static Location, len: usize, grain: usize, work: &(dyn Fn(Range<usize>) + Sync)) {

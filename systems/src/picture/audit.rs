@@ -7,7 +7,7 @@ use becalm_ecs::prelude::*;
 use super::changes::Reason;
 use super::draw_list::Lister;
 use super::instances::Sight;
-use super::lookout::sight;
+use super::lookout::look;
 use super::piece_upload::store_pose;
 use super::sets::{CAMERA, FIRST_CASCADE, FIRST_SPOT, VIEWS, ViewSet};
 use super::stage::{Props, Stage};
@@ -97,7 +97,9 @@ fn instances(world: &World, stage: &Stage, table: &mut Table) -> Instances {
             instances.set_morph_rows(slot, Some(first + rows.len() as u32));
         }
         let (body, kind) = (&instances.bodies[slot.index()], &instances.kinds[kind]);
-        instances.see(slot, sight(&stage.lookouts, ViewSet::ALL, body, kind, Sight::default()), Reason::View);
+        let mut sight = Sight::default();
+        look(&stage.lookouts, ViewSet::ALL, body, kind, &mut sight);
+        instances.see(slot, sight, Reason::View);
     }
     instances.upload(table);
     instances.kinds.sort_buckets();

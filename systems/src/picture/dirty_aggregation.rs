@@ -18,7 +18,8 @@ use crate::scene::{Globals, NodeSlots, Redraw};
 #[derive(Default)]
 pub struct Aggregator {
     librarian: Librarian,
-    lister: Lister,
+    /// By view.
+    listers: [Lister; VIEWS],
     readers: Readers,
     seen: Seen,
     lines: Vec<LineVertex>,
@@ -36,6 +37,7 @@ pub fn dirty_aggregation(
     (assets, worlds, overlay, time): (Res<Assets>, Res<WorldTransforms>, Res<Overlay>, Res<Time>),
     (sky, post, globals): (Res<Sky>, Res<Post>, Res<Globals>),
     (slots, redraw): (Res<NodeSlots>, Res<Redraw>),
+    parallel: Parallel,
     mut aggregator: Local<Aggregator>,
 ) {
     let (frame, instances, views) = (&mut *frame, &mut *instances, &mut *views);
@@ -52,7 +54,7 @@ pub fn dirty_aggregation(
         dirty |= copy_stage(frame, views, &worlds, findings, next);
     }
     dirty |= aggregator.edited_materials(frame, findings);
-    let relisted = aggregator.relist(frame, instances, next);
+    let relisted = aggregator.relist(frame, instances, next, parallel);
     dirty |= relisted;
     instances.changes.clear();
     instances.settle();
@@ -171,13 +173,28 @@ impl Aggregator {
     }
 
     /// Builds the lists that may be out of date, and returns the views whose lists differ.
-    fn relist(&mut self, frame: &mut Frame, instances: &mut Instances, next: u64) -> ViewSet {
-        let mut differing = ViewSet::NONE;
-        for index in instances.changes.relist.iter() {
-            let Some(view) = view_mut(frame, index) else { continue };
-            instances.kinds.sort_buckets();
-            self.lister.build(instances, index, &view.eye);
-            if view.list.set(&self.lister.list, next) {
+    fn relist(
+        &mut self,
+        frame: &mut Frame,
+        instances: &mut Instances,
+        next: u64,
+        parallel: Parallel,
+    ) -> ViewSet {
+        let (stale, mut differing) = (instances.changes.relist, ViewSet::NONE);
+        if stale.is_empty() {
+            return differing;
+        }
+        instances.kinds.sort_buckets();
+        let (mut jobs, mut count) = ([const { None }; VIEWS], 0);
+        for (index, lister) in self.listers.iter_mut().enumerate().filter(|(index, _)| stale.has(*index)) {
+            jobs[count] = view_mut(frame, index).map(|view| (index, *view.eye, lister));
+            count += usize::from(jobs[count].is_some());
+        }
+        parallel.for_each_chunk(&mut jobs[..count], 1, |_, jobs| {
+            jobs.iter_mut().flatten().for_each(|(index, eye, lister)| lister.build(instances, *index, eye));
+        });
+        for (index, _, lister) in jobs.into_iter().flatten() {
+            if view_mut(frame, index).is_some_and(|view| view.list.set(&lister.list, next)) {
                 differing |= ViewSet::of(index);
             }
         }

@@ -104,10 +104,18 @@ impl Kind {
         }
     }
 
-    /// How many of its levels stray by less than `tolerance`, in model space.
+    /// How many of its levels stray by less than `tolerance`, in model space. A right `guess` saves a search.
     #[inline]
-    pub fn grade(&self, tolerance: f32) -> u8 {
-        self.errors.partition_point(|error| *error < tolerance) as u8
+    pub fn grade(&self, tolerance: f32, guess: u8) -> u8 {
+        let is_within = |error: &f32| *error < tolerance;
+        match self.errors.split_at_checked(guess.into()) {
+            Some((within, beyond))
+                if within.last().is_none_or(is_within) && !beyond.first().is_some_and(is_within) =>
+            {
+                guess
+            }
+            _ => self.errors.partition_point(is_within) as u8,
+        }
     }
 
     /// Whether its model has loaded again since.

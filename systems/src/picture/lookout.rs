@@ -102,24 +102,23 @@ impl Lookout {
 /// The views there are, by number.
 pub(super) type Lookouts = [Option<Lookout>; VIEWS];
 
-/// What the views in `which` see of an instance that is shown. For the others, `old` stands.
+/// Renews what the views in `which` see of an instance that is shown.
 #[inline]
-pub(super) fn sight(lookouts: &Lookouts, which: ViewSet, body: &Body, kind: &Kind, old: Sight) -> Sight {
+pub(super) fn look(lookouts: &Lookouts, which: ViewSet, body: &Body, kind: &Kind, sight: &mut Sight) {
     let scale = stretch(&body.world.matrix3);
     let center = body.world.transform_point3(body.bounds.center);
     let sphere = Sphere { center, radius: body.bounds.radius * scale };
     let casts = body.casts && kind.casts;
-    let mut sight = Sight { views: old.views ^ (old.views & which), ..old };
+    let mut views = sight.views ^ (sight.views & which);
     for view in which.iter() {
-        sight.grades[view] = 0;
+        let guess = std::mem::take(&mut sight.grades[view]);
         if let Some(lookout) = &lookouts[view]
             && (casts || view == CAMERA)
             && lookout.volume.reaches(sphere)
         {
-            sight.views |= ViewSet::of(view);
-            sight.grades[view] = kind.grade(lookout.detail.tolerance(sphere) / scale);
+            views |= ViewSet::of(view);
+            sight.grades[view] = kind.grade(lookout.detail.tolerance(sphere) / scale, guess);
         }
     }
-    sight.mirrored = !sight.views.is_empty() && body.world.matrix3.determinant() < 0.0;
-    sight
+    (sight.views, sight.mirrored) = (views, !views.is_empty() && body.world.matrix3.determinant() < 0.0);
 }

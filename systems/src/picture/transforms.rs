@@ -134,7 +134,7 @@ fn glide_start<'a>(
 }
 
 /// An entity's matrix within its parent.
-#[inline]
+#[inline(always)]
 pub(crate) fn local_matrix(
     transform: Option<&Transform>,
     interpolated: Option<&Interpolated>,

@@ -4,7 +4,7 @@ use becalm_ecs::prelude::*;
 
 use super::changes::Reason;
 use super::instances::Sight;
-use super::lookout::{Lookouts, sight};
+use super::lookout::{Lookouts, look};
 use super::sets::{CAMERA, VIEWS, ViewSet};
 use super::stage::{Problem, Props, Stage};
 use super::{Instances, Slot, WorldTransforms};
@@ -77,6 +77,7 @@ fn cull(
     parallel: &Parallel,
 ) {
     found.clear();
+
     if altered.is_empty() {
         found.extend(instances.to_cull.slots().iter().map(|slot| (*slot, Sight::default())));
     } else {
@@ -86,11 +87,14 @@ fn cull(
         let body = &instances.bodies[slot.index()];
         if body.shown {
             let which = if instances.to_cull.has(*slot) { ViewSet::ALL } else { altered };
-            *found =
-                sight(lookouts, which, body, &instances.kinds[body.kind], instances.sights[slot.index()]);
+            *found = instances.sights[slot.index()];
+            look(lookouts, which, body, &instances.kinds[body.kind], found);
         }
     });
     for &(slot, found) in &*found {
+        if found == instances.sights[slot.index()] && instances.changes.relist.has(CAMERA) {
+            continue;
+        }
         let body = &instances.bodies[slot.index()];
         let reason = if instances.to_cull.has(slot) { body.reason } else { Reason::View };
         if found.views.has(CAMERA) && instances.kinds[body.kind].blends {

@@ -28,17 +28,15 @@ impl Volume {
     /// Whether some of a sphere may be inside. One that is not a number is not.
     #[inline]
     pub fn reaches(&self, sphere: Sphere) -> bool {
-        self.groups().all(|group| heights(group, sphere.center).cmpge(Vec4::splat(-sphere.radius)).all())
+        let [a, b, c] = &self.planes;
+        let holds = |group| heights(group, sphere.center).cmpge(Vec4::splat(-sphere.radius));
+        (holds(a) & holds(b)).all() && (self.count <= 8 || holds(c).all())
     }
 
     /// Whether some of a line may be inside.
     pub fn reaches_line(&self, from: Vec3, to: Vec3) -> bool {
-        self.groups().all(|group| heights(group, from).max(heights(group, to)).cmpge(Vec4::ZERO).all())
-    }
-
-    #[inline]
-    fn groups(&self) -> impl Iterator<Item = &[Vec4; 4]> {
-        self.planes.iter().take(self.count.div_ceil(4))
+        let mut groups = self.planes.iter().take(self.count.div_ceil(4));
+        groups.all(|group| heights(group, from).max(heights(group, to)).cmpge(Vec4::ZERO).all())
     }
 }
 
