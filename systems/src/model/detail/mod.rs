@@ -29,6 +29,9 @@ const AIMS: [f32; 5] = [0.7, 0.7, 0.6, 0.45, 0.3];
 /// start from fewer.
 const DRAFT: (usize, f32) = (20_000, 0.2);
 
+/// A part with no more triangles than a box is kept whole, until it is too small to show.
+const PLAIN: usize = 12;
+
 /// What a change of 1 in an attribute, across a patch, counts as against moving the patch by its own width.
 const NORMAL: f32 = 0.12;
 const COLOR: f32 = 1.5;
@@ -140,6 +143,9 @@ impl<'a> Simplifier<'a> {
         }
         if self.diagonal <= error {
             self.indices.clear();
+            return &self.indices;
+        }
+        if self.part.indices.len() <= 3 * PLAIN {
             return &self.indices;
         }
         let mut rules = self.rules.clone();
