@@ -89,7 +89,7 @@ export async function open(t, { site = GAME.site, url = "/games/one/", wait = tr
 }
 
 /**
- * For each thread of each renderer: its name, its time on a core, and how often it was put on one. Linux only.
+ * For each thread of each page's renderer: its name, its time on a core, and how often it was put on one. Linux only.
  * @param {Tab} tab
  * @returns {Promise<Map<string, { name: string, ns: number, runs: number }>>}
  */
@@ -112,7 +112,11 @@ export async function threadTimes(tab) {
   };
   for (const { id } of processInfo.filter(({ type }) => type === "renderer")) {
     const tasks = `/proc/${id}/task`;
-    unlessEnded(() => readdirSync(tasks).forEach((task) => unlessEnded(() => readThread(`${tasks}/${task}`))));
+    unlessEnded(() => {
+      // Chromium draws parts of its own window in a renderer too, which is busy for minutes after it opens.
+      if (readFileSync(`/proc/${id}/cmdline`, "utf8").includes("--top-chrome-webui")) return;
+      readdirSync(tasks).forEach((task) => unlessEnded(() => readThread(`${tasks}/${task}`)));
+    });
   }
   return threads;
 }
