@@ -93,9 +93,12 @@ function gpu() {
 
 async function page() {
   const { inPage } = await import("./page.js");
-  const { ours, three } = await inPage(KNIGHTS, 1000);
+  const { ours, paced, three } = await inPage(KNIGHTS, 1000);
   row("schedule in Chromium, 1,000 Knights, 2 threads", ours, "three.js", three);
-  row("the same, against native", ours, "itself natively", measure(["becalm", ...crowd("cpu", 2, KNIGHTS, 1000, 600)])[0].ms);
+  row("the same, at 60 Hz", paced, "three.js", three);
+  const native = measure(...["cpu", "paced"].map((mode) => ["becalm", ...crowd(mode, 2, KNIGHTS, 1000, 600)]));
+  row("the page against native", ours, "itself natively", native[0].ms);
+  row("the same, both at 60 Hz", paced, "itself natively", native[1].ms);
 }
 
 const parts = { cpu, gpu, page };

@@ -1,9 +1,10 @@
 //! The work that each engine is given, and how it is timed. Both Rust programs include this file.
 //!
-//! Usage: `PROGRAM systems THREADS`, or `PROGRAM cpu|gpu THREADS MODEL CLIP SCALE COUNT FRAMES [PICTURE.png]`.
+//! Usage: `PROGRAM systems THREADS`, or `PROGRAM cpu|paced|gpu THREADS MODEL CLIP SCALE COUNT FRAMES [PICTURE.png]`.
+//! `paced` is `cpu` with a 60 Hz display's sleep between frames, in which caches cool and workers go to sleep.
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// The picture, in pixels.
 pub const SIZE: [u32; 2] = [1920, 1080];
@@ -74,7 +75,11 @@ impl Crowd {
 /// Warms up, times `frames` calls, and prints the median time of `1 / per_call` of one with the memory in use.
 pub fn measure(frames: usize, per_call: u32, mut frame: impl FnMut()) {
     (0..frames.div_ceil(4)).for_each(|_| frame());
+    let is_paced = std::env::args().nth(1).is_some_and(|mode| mode == "paced");
     let time = |_| {
+        if is_paced {
+            std::thread::sleep(Duration::from_secs(1) / 60);
+        }
         let start = Instant::now();
         frame();
         start.elapsed()
