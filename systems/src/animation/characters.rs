@@ -46,8 +46,8 @@ pub struct Characters {
     pub(super) counts: PoseCounts,
 }
 
-/// One model that can be posed. What every frame reads comes first.
-#[repr(C)]
+/// One model that can be posed. What the loops on one thread read is in its first cache line.
+#[repr(C, align(64))]
 pub(super) struct Character {
     pub slot: Slot,
     pub work: Work,
@@ -66,11 +66,10 @@ pub(super) struct Character {
     pub sampled_at: f64,
     /// The first of its rows in the table. Until it is seen away from rest, it shares its model's.
     pub first_row: Option<u32>,
-
     pub rig: Arc<Rig>,
+    pub script: Script,
     pub weights: MorphWeights,
     pub overrides: Option<Box<Overrides>>,
-    pub script: Script,
     /// The game time just after its next event.
     pub next_cue: f64,
     /// [`Characters::revision`] when it last changed.
@@ -211,6 +210,12 @@ impl Characters {
         self.all.swap(a, b);
         self.by_slot.swap(self.all[a].slot.index(), self.all[b].slot.index());
     }
+}
+
+/// Asks for a character some way past `index`, in a loop that reads too little of each for the processor to guess.
+#[inline]
+pub(super) fn prefetch_after(all: &[Character], index: usize) {
+    branches::prefetch_read_data::<_, 0>(all.as_ptr().wrapping_add(index + 16));
 }
 
 /// The shortest stretch of `all` that holds everything in `due`, which is sorted.

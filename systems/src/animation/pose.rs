@@ -122,9 +122,10 @@ impl Pose {
             rig.walk(&key, overrides, &mut out);
         } else {
             rig.write_still_rows(&mut out);
-            let (mut is_posed, mut batch) = (false, Batch::new(rig));
+            let (mut is_posed, mut batch) = (false, Batch::default());
+            batch.restart(rig);
             batch.push((script, time), &overrides.pieces, out, &mut is_posed);
-            Skinner::default().skin(&batch);
+            Skinner::default().skin(&batch, None);
         }
         rows.truncate(rig.rest_rows().len());
         Self { rows, morph_weights: weights.get(rig).into() }

@@ -2,7 +2,7 @@
 
 use becalm_ecs::prelude::*;
 
-use super::characters::{Character, Work};
+use super::characters::{Character, Work, prefetch_after};
 use super::{Characters, PoseCounts, PoseRate};
 use crate::frame::{Frame, Table};
 use crate::picture::Instances;
@@ -37,7 +37,9 @@ pub fn pose_sampling(
         retired.drain(..).for_each(|rows| table.free(rows.start, rows.len() as u32));
         due.reserve(all.len());
         let (mut seen, mut unseen, mut is_moving) = (0, 0, false);
-        for (index, character) in all.iter_mut().enumerate() {
+        for index in 0..all.len() {
+            prefetch_after(all, index);
+            let character = &mut all[index];
             if !instances.is_seen(character.slot) {
                 unseen += u32::from(character.is_counted);
                 continue;

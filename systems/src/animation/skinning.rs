@@ -2,16 +2,12 @@
 
 use becalm_ecs::prelude::*;
 
-use super::characters::{Character, Work, span};
-use super::kernel::{Batch, LANES, Skinner};
+use super::characters::{Character, Work, prefetch_after, span};
+use super::kernel::{Batch, LANES, Skinner, Upcoming};
 use super::key::KeySpace;
 use super::{Characters, overrides};
 use crate::frame::{Frame, SharedRows};
 use crate::picture::Instances;
-
-/// A table with more rows than this, 8 MB with their stamps, is taken not to stay in the cache. The kernel's eight
-/// interleaved streams of stores then each wait for memory, and reading the rows first is a quarter faster.
-const CACHED_ROWS: usize = 150_000;
 
 /// Writes the poses that are due straight into the table. A row counts as changed only if it, or one above it,
 /// differs from what was there.
@@ -31,6 +27,7 @@ pub fn skinning(
 
     let version = shared.version;
     for index in due.drain(..) {
+        prefetch_after(all, index as usize);
         let character = &mut all[index as usize];
         if let (true, Some(rows)) = (std::mem::take(&mut character.is_posed), character.rows()) {
             table.publish(rows, version);
@@ -41,17 +38,19 @@ pub fn skinning(
     }
 }
 
-fn skin(characters: &mut [Character], table: &SharedRows) {
-    let mut characters = characters.iter_mut().filter(|character| character.work != Work::None).peekable();
-    let Some(rig) = characters.peek().map(|character| character.rig.clone()) else { return };
-    let (mut skinner, mut batch, mut keys) = (Skinner::default(), Batch::new(&rig), None);
-    for character in characters {
+fn skin(mut characters: &mut [Character], table: &SharedRows) {
+    let (mut skinner, mut batch, mut keys) = (Skinner::default(), Batch::default(), None);
+    while let Some(character) = characters.split_off_first_mut() {
+        if character.work == Work::None {
+            continue;
+        }
         let (Some(rows), work) = (character.rows(), std::mem::replace(&mut character.work, Work::None))
         else {
             continue;
         };
         let Character { rig, script, overrides, weights, sampled_at, is_posed, has_walked_rows, .. } =
             character;
+        let first_row = rows.start;
         let overrides = overrides.as_deref().unwrap_or(&overrides::NONE);
         // SAFETY: the table gave these rows to this character alone, and it is borrowed mutably.
         let mut rows = unsafe { table.claim(rows) };
@@ -68,13 +67,21 @@ fn skin(characters: &mut [Character], table: &SharedRows) {
             *is_posed |= rig.write_still_rows(&mut rows);
         }
         if !batch.has_room_for(rig, script) {
-            skinner.skin(&batch);
+            skinner.skin(&batch, Some(&Upcoming { table, first_rows: upcoming_rows(first_row, characters) }));
             batch.restart(rig);
         }
-        if table.len() > CACHED_ROWS {
-            rows.fetch();
-        }
+
         batch.push((script, *sampled_at), &overrides.pieces, rows, is_posed);
     }
-    skinner.skin(&batch);
+    skinner.skin(&batch, None);
+}
+
+/// Where the next batch's rows begin: at `first`, and then at those of the `rest` that are due.
+#[inline]
+fn upcoming_rows(first: u32, rest: &[Character]) -> [u32; LANES] {
+    let mut rows = [first; LANES];
+    for (row, character) in rows[1..].iter_mut().zip(rest).filter(|(_, next)| next.work != Work::None) {
+        *row = character.first_row.unwrap_or(first);
+    }
+    rows
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::marker::PhantomData;
 use std::ops::Range;
 
+use branches::prefetch_read_data;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4};
 
@@ -231,8 +232,14 @@ pub(crate) struct SharedRows<'a> {
 unsafe impl Sync for SharedRows<'_> {}
 
 impl SharedRows<'_> {
-    pub fn len(&self) -> usize {
-        self.len
+    /// Asks for the eight rows from `first` on to be brought into the cache, and does not wait. They need not exist.
+    #[inline(always)]
+    pub fn prefetch(&self, first: usize) {
+        const LINE: usize = 64;
+        for line in 0..8 * size_of::<Row>() / LINE {
+            prefetch_read_data::<_, 1>(self.rows.wrapping_add(first).wrapping_byte_add(line * LINE));
+        }
+        prefetch_read_data::<_, 1>(self.stamps.wrapping_add(first));
     }
 
     /// # Safety
@@ -258,13 +265,6 @@ pub(crate) struct RowsMut<'a> {
 }
 
 impl RowsMut<'_> {
-    /// Brings them into the cache, by reading them in order.
-    #[inline]
-    pub fn fetch(&self) {
-        let rows = self.rows.iter().zip(&*self.stamps);
-        std::hint::black_box(rows.fold(0, |all, (row, stamp)| all | u64::from(row.0[0]) | stamp));
-    }
-
     /// Stores a row if it differs, and says whether it did.
     #[inline]
     pub fn set(&mut self, index: usize, row: Row) -> bool {

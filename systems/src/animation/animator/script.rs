@@ -10,8 +10,16 @@ use crate::animation::key::Mask;
 use crate::animation::root_motion::Root;
 
 /// All that an animator does from now until it is next touched, as a function of game time.
+/// What every frame reads comes first.
+#[repr(C)]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Script {
+    cut_at: f64,
+    held_at: Option<f64>,
+    /// The pose of this game time is that of all later ones.
+    pub still_from: f64,
+    /// Whether it is one clip at full weight, with no root motion.
+    pub is_plain: bool,
     /// Layer by layer.
     pub voices: Vec<Voice>,
     /// The layers above the base.
@@ -19,12 +27,7 @@ pub struct Script {
     /// For a voice, by its index: a time in its clip, and the event to send there.
     pub cues: Vec<(usize, f64, SmolStr)>,
     pub root: Option<Root>,
-    /// Whether it is one clip at full weight, with no root motion.
-    pub is_plain: bool,
-    cut_at: f64,
-    held_at: Option<f64>,
-    /// The pose of this game time is that of all later ones.
-    pub still_from: f64,
+
     /// The game time at which the next clip finishes.
     pub finish_at: f64,
     /// The game time at which the next fade is over.

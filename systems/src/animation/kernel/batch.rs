@@ -13,8 +13,9 @@ use crate::frame::RowsMut;
 pub type RowCells = [Cell<[f32; 4]>; 3];
 
 /// Up to eight characters of one rig.
+#[derive(Default)]
 pub struct Batch<'a> {
-    pub(super) rig: &'a Rig,
+    pub(super) rig: Option<&'a Rig>,
     /// What changed rows are stamped with.
     pub(super) version: u64,
     pub(super) len: usize,
@@ -38,19 +39,17 @@ pub(super) struct Member<'a> {
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(rig: &'a Rig) -> Self {
-        Self { rig, version: 0, len: 0, members: Default::default(), keys: KeySpace::default(), picks: 0 }
-    }
-
     /// Empties it, for characters of `rig`.
     #[inline]
     pub fn restart(&mut self, rig: &'a Rig) {
-        (self.rig, self.len, self.picks) = (rig, 0, 0);
+        (self.rig, self.len, self.picks) = (Some(rig), 0, 0);
     }
 
     #[inline]
     pub fn has_room_for(&self, rig: &Rig, script: &Script) -> bool {
-        self.len < LANES && std::ptr::eq(self.rig, rig) && self.picks + script.voices.len() <= MAX_CLIPS
+        self.len < LANES
+            && self.rig.is_some_and(|own| std::ptr::eq(own, rig))
+            && self.picks + script.voices.len() <= MAX_CLIPS
     }
 
     /// Adds the pose that `script` has at a game time. Skinning sets `is_posed` if that changes any of `rows`.
@@ -62,7 +61,8 @@ impl<'a> Batch<'a> {
         RowsMut { rows, stamps, version }: RowsMut<'a>,
         is_posed: &'a mut bool,
     ) {
-        let (rig, picks) = (self.rig, self.keys.add(self.picks, self.rig, script, time));
+        let rig = self.rig.expect("a batch is given its rig first");
+        let picks = self.keys.add(self.picks, rig, script, time);
         let key = self.keys.get(script, picks.clone());
         let solo = key.solo().and_then(|pick| rig.clips[pick.clip].baked(rig.skeleton.hot_groups));
         (self.picks, self.version) = (picks.end, version);

@@ -16,4 +16,4 @@ pub use batch::Batch;
 pub use group::{Group, LANES, Lanes, planes};
 pub use palette::Palette;
 pub use sample::{Cursor, NEAREST_KEYS, sample};
-pub use skin::Skinner;
+pub use skin::{Skinner, Upcoming};

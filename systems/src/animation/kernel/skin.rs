@@ -14,6 +14,7 @@ use super::wide::{self, Matrix, Vector, load, unroll};
 use super::{Group, LANES, Lanes};
 use crate::animation::Piece;
 use crate::animation::rig::{GroupLayout, LEVELS, Rig};
+use crate::frame::SharedRows;
 use crate::model::source::Property;
 
 /// The skinning kernel, and its scratch space.
@@ -40,33 +41,44 @@ struct Targets<'a> {
     version: u64,
 }
 
+/// The rows that the next batch will write. A large crowd's are in no cache, so they are fetched meanwhile.
+pub struct Upcoming<'a> {
+    pub table: &'a SharedRows<'a>,
+    pub first_rows: [u32; LANES],
+}
+
 impl Skinner {
     /// Writes the rows that clips move. It stamps those that differ, and those below them.
-    pub fn skin(&mut self, batch: &Batch) {
-        dispatch!(Level::new(), simd => self.skin_all(simd, batch));
+    pub fn skin(&mut self, batch: &Batch, upcoming: Option<&Upcoming>) {
+        dispatch!(Level::new(), simd => self.skin_all(simd, batch, upcoming));
     }
 
     #[inline(always)]
-    fn skin_all<S: Simd>(&mut self, simd: S, batch: &Batch) {
+    fn skin_all<S: Simd>(&mut self, simd: S, batch: &Batch, mut upcoming: Option<&Upcoming>) {
         unroll!(axis, 3, {
             self.matrices[usize::from(MODEL)][axis][axis] = Lanes([1.0; LANES]);
         });
         let members = &batch.members[..batch.len];
         if S::f32s::LEN >= LANES {
-            self.skin_lanes::<S, f32x8<S>>(simd, batch, members);
+            self.skin_lanes::<S, f32x8<S>>(simd, batch, members, upcoming);
         } else {
             for members in members.chunks(4) {
-                self.skin_lanes::<S, f32x4<S>>(simd, batch, members);
+                self.skin_lanes::<S, f32x4<S>>(simd, batch, members, upcoming.take());
             }
         }
     }
 
     #[inline(always)]
-    fn skin_lanes<S: Simd, V: Vector<S>>(&mut self, simd: S, batch: &Batch, members: &[Option<Member>]) {
-        let (rig, Self { sampled, locals, matrices }) = (batch.rig, self);
-        let (Palette { steps, outputs, .. }, Some(Some(first))) = (&rig.palette, members.first()) else {
-            return;
-        };
+    fn skin_lanes<S: Simd, V: Vector<S>>(
+        &mut self,
+        simd: S,
+        batch: &Batch,
+        members: &[Option<Member>],
+        upcoming: Option<&Upcoming>,
+    ) {
+        let Self { sampled, locals, matrices } = self;
+        let (Some(rig), Some(Some(first))) = (batch.rig, members.first()) else { return };
+        let Palette { steps, outputs, .. } = &rig.palette;
         // Equal lengths let one comparison stand for the bounds checks of all lanes.
         let (mut lanes, count) = ([first; LANES], first.stamps.len());
         let mut targets = Targets {
@@ -126,7 +138,10 @@ impl Skinner {
                     let local = wide::rigid(simd, load(simd, &local.planes, 0), translation);
                     descend::<S, V>(simd, matrices, parent, &local, level);
                 }
-                for output in &outputs[step.outputs.clone()] {
+                for (number, output) in step.outputs.clone().zip(&outputs[step.outputs.clone()]) {
+                    if let Some(Upcoming { table, first_rows }) = upcoming {
+                        table.prefetch(first_rows[number % LANES] as usize + number / LANES * LANES);
+                    }
                     let (matrix, row) = (&matrices[usize::from(output.level) % LEVELS], output.row as usize);
                     if u32::from(changed) + 1 == 1 << V::LEN {
                         write::<S, V, false>(simd, matrix, output, &targets);
