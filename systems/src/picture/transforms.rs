@@ -158,9 +158,19 @@ pub fn world_transform(world: &World, entity: Entity) -> Affine3A {
     locals.reduce(|parent, local| parent * local).unwrap_or_default()
 }
 
-/// The fixed system that notes, before a step, where each [`Interpolated`] entity starts it.
-pub(super) fn note_step_start(mut smoothed: Query<(&Transform, &mut Interpolated), MaybeSplit>) {
-    for (now, interpolated) in &mut smoothed {
-        interpolated.previous = Some(*now);
+/// The fixed system that notes, before a step, where each [`Interpolated`] entity starts it. One that nobody has
+/// touched starts where it started the last.
+pub(super) fn note_step_start(
+    mut smoothed: Query<(&Transform, &mut Interpolated), MaybeSplit>,
+    moved: Touched<Transform>,
+    reset: Touched<Interpolated>,
+) {
+    let note = |(now, interpolated): (&Transform, &mut Interpolated)| interpolated.previous = Some(*now);
+    if smoothed.len() <= moved.len() {
+        smoothed.iter_mut().for_each(note);
+    } else {
+        for entity in moved.iter().chain(reset.iter()) {
+            smoothed.find_mut(entity).into_iter().for_each(note);
+        }
     }
 }
