@@ -8,7 +8,7 @@ use becalm::prelude::*;
 use becalm::profiling::{last_frames, read_capture, test_data};
 use becalm::viewer::{self, Crowd};
 
-const ROUNDS: usize = 200;
+const ROUNDS: usize = 600;
 const FRAMES_A_ROUND: usize = 20;
 
 fn main() -> Result<()> {

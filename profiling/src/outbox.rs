@@ -11,6 +11,7 @@ use puffin::{ScopeDetails, StreamInfo, StreamInfoRef, ThreadInfo, ThreadProfiler
 
 use crate::now_ns;
 use crate::recorder::{HISTORY_BYTES, HISTORY_FRAMES, lock};
+use crate::scope::scope_clock;
 
 /// The number of the frame that is being recorded.
 static OPEN_FRAME: AtomicU64 = AtomicU64::new(0);
@@ -30,7 +31,7 @@ thread_local! {
             (None, 0) => "main".into(),
             (None, number) => format!("worker {number}"),
         };
-        ThreadProfiler::initialize(now_ns, |_, names, scopes| OUTBOX.with(|outbox| lock(outbox).add(names, scopes)));
+        ThreadProfiler::initialize(scope_clock, |_, names, scopes| OUTBOX.with(|outbox| lock(outbox).add(names, scopes)));
         open(ThreadInfo { start_time_ns: Some(now_ns()), name })
     };
 }

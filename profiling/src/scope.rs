@@ -1,11 +1,12 @@
 //! Named stretches of work.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::sync::OnceLock;
 
 use puffin::{ProfilerScope, ScopeDetails, ScopeId};
 
-use crate::{outbox, recorder};
+use crate::{now_ns, outbox, recorder};
 
 /// Profiles the rest of the enclosing block under a fixed name. Costs one atomic load when profiling is off.
 ///
@@ -57,7 +58,7 @@ impl ScopeName {
     /// As [`Self::enter`], with a note such as a file's name. The viewer shows its first 127 bytes.
     #[inline]
     pub fn enter_with(&self, note: &str) -> Scope {
-        Scope { _open: recorder::is_recording().then(|| self.open(note)) }
+        Scope { open: recorder::is_recording().then(|| self.open(note)) }
     }
 
     fn open(&self, note: &str) -> ProfilerScope {
@@ -74,8 +75,39 @@ impl ScopeName {
     }
 }
 
-/// An open scope, which closes when dropped.
+/// An open scope, which closes when dropped. The default is closed already.
+#[derive(Default)]
 #[must_use]
 pub struct Scope {
-    _open: Option<ProfilerScope>,
+    open: Option<ProfilerScope>,
+}
+
+impl Scope {
+    /// Closes it, if it is open, and opens `next` in its place. The two share one reading of the clock, which is
+    /// most of what a scope costs.
+    #[inline]
+    pub fn switch_to(&mut self, next: &ScopeName) {
+        if !recorder::is_recording() {
+            return self.close();
+        }
+        HELD_NS.set(Some(now_ns()));
+        self.close();
+        self.open = Some(next.open(""));
+        HELD_NS.set(None);
+    }
+
+    /// Closes it, if it is open.
+    #[inline]
+    pub fn close(&mut self) {
+        self.open = None;
+    }
+}
+
+thread_local! {
+    static HELD_NS: Cell<Option<i64>> = const { Cell::new(None) };
+}
+
+/// The clock that this thread's scopes read.
+pub(crate) fn scope_clock() -> i64 {
+    HELD_NS.get().unwrap_or_else(now_ns)
 }

@@ -111,6 +111,21 @@ fn frames_of_very_many_scopes_are_kept_whole_in_bounded_memory() {
 }
 
 #[test]
+fn a_scope_that_is_switched_ends_where_the_next_begins() {
+    let (_turn, mut writer) = record();
+    let mut scope = Scope::default();
+    for (name, ms) in [("first", 2), ("second", 3)] {
+        scope.switch_to(&ScopeName::new(name));
+        spend(ms);
+    }
+    scope.close();
+    spend(7);
+    end_frame();
+    let summary = Summary::of(&writer.next_file().unwrap()).unwrap();
+    assert_eq!(["first", "second"].map(|name| summary.scope(name).unwrap().time.worst_ms), [2.0, 3.0]);
+}
+
+#[test]
 fn nothing_is_recorded_when_off() {
     let (_turn, mut writer) = record();
     stop_recording();

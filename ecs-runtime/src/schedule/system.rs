@@ -1,7 +1,7 @@
 //! One scheduled system: its conditions, its code and what it costs.
 
 use anyhow::Result;
-use becalm_profiling::now_ns;
+use becalm_profiling::{Scope, now_ns};
 
 use super::config::{Code, Declared};
 use crate::error::BuildError;
@@ -73,10 +73,15 @@ impl System {
     /// # Safety
     /// As for [`run_each`].
     #[inline(always)]
-    unsafe fn run(&mut self, run: &mut Run, is_timed: bool, is_observed: bool) -> Result<()> {
+    unsafe fn run(
+        &mut self,
+        run: &mut Run,
+        scope: &mut Scope,
+        is_timed: bool,
+        is_observed: bool,
+    ) -> Result<()> {
         self.name.replace_current();
         run.author = self.author;
-
         match &mut self.code {
             Code::Shared(function) if self.conditions.is_empty() && !is_observed => {
                 self.ran = true;
@@ -84,14 +89,17 @@ impl System {
                 unsafe { function.run(run) }
             }
             // SAFETY: the caller's promise.
-            _ => unsafe { self.run_in_full(run, is_timed) },
+            _ => unsafe { self.run_in_full(run, scope, is_timed) },
         }
     }
 
     /// # Safety
     /// As for [`run_each`].
     #[inline(never)]
-    unsafe fn run_in_full(&mut self, run: &Run, is_timed: bool) -> Result<()> {
+    unsafe fn run_in_full(&mut self, run: &Run, scope: &mut Scope, is_timed: bool) -> Result<()> {
+        if !self.conditions.is_empty() {
+            scope.close();
+        }
         let began = is_timed.then(now_ns);
         // SAFETY: the caller's promise, as the access covers the conditions.
         let refusal =
@@ -101,7 +109,7 @@ impl System {
             (Some(refusal), _) => refusal.map(drop),
             (None, Code::Exclusive(_)) => Ok(()),
             (None, Code::Shared(function)) => {
-                let _scope = self.name.scope.enter();
+                scope.switch_to(&self.name.scope);
                 // SAFETY: the caller's promise.
                 unsafe { function.run(run) }
             }
@@ -155,13 +163,13 @@ pub(super) unsafe fn run_each(
     let Some(&System { name, author, .. }) = systems.first() else { return Ok(()) };
     let mut run = Run { world, author, sharing: Sharing(frame.crew), await_spawners };
     let is_observed = frame.is_timed || becalm_profiling::is_recording();
-    let (mut rest, mut outcome) = (systems.iter_mut(), Ok(()));
+    let (mut rest, mut outcome, mut scope) = (systems.iter_mut(), Ok(()), Scope::default());
     while let Err(error) = blame(name, || {
         macro_rules! run_next {
             ($($site:literal)*) => {$(
                 let Some(system) = rest.next() else { return Ok(()) };
                 // SAFETY: the caller's promise.
-                unsafe { system.run(&mut run, frame.is_timed, is_observed) }?;
+                unsafe { system.run(&mut run, &mut scope, frame.is_timed, is_observed) }?;
                 _ = $site;
             )*};
         }

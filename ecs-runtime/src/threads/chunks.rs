@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-use becalm_profiling::now_ns;
+use becalm_profiling::{Scope, now_ns};
 
 use super::{Crew, WAKE_PAYS_NS, Work};
 use crate::system::SystemName;
@@ -14,7 +14,7 @@ use crate::system::SystemName;
 /// The work that pays for sharing with helpers who are already up.
 const WARM_PAYS_NS: f32 = 15_000.0;
 /// The least work in a chunk, against the cost of claiming it.
-const CHUNK_NS: f32 = 3_000.0;
+const CHUNK_NS: f32 = 5_000.0;
 /// A shorter time says little, on a browser's coarse clock.
 const MEASURABLE_NS: i64 = 10_000;
 /// A loop that is far from paying is timed once in so many calls.
@@ -137,9 +137,9 @@ impl Chunks<'_> {
     /// Works until no chunk is left, and returns how many items that was.
     fn drain(&self) -> usize {
         let _current = self.name.make_current();
-        let mut items = 0;
+        let (mut items, mut scope) = (0, Scope::default());
         while let Some(chunk) = self.claim() {
-            let _scope = self.name.chunk_scope.enter();
+            scope.switch_to(&self.name.chunk_scope);
             items += chunk.len();
             if let Err(payload) = catch_unwind(AssertUnwindSafe(|| (self.work)(chunk)))
                 && let Ok(mut first) = self.panic.lock()

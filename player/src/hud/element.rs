@@ -96,10 +96,12 @@ impl<'a> Element<'a> {
         if condition { style(self) } else { self }
     }
 
+    #[inline]
     pub(super) fn node(&mut self) -> &mut Node {
         self.hud.draft.node(self.index)
     }
 
+    #[inline]
     pub(super) fn with(mut self, property: Property) -> Self {
         use Property::{Enter, Exit, Pulse, Transition};
         if !(self.hud.reduced_motion && matches!(property, Enter(_) | Exit(_) | Pulse(..) | Transition(_))) {
