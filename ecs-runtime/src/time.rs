@@ -22,6 +22,10 @@ pub struct Time {
     frame: u64,
     scale: f64,
     paused: bool,
+    /// The speed at which what is left of this frame after the latest fixed step was counted.
+    counted_speed: f64,
+    /// What was left, in real seconds, when a step last changed that speed.
+    real_left: f64,
     fixed: FixedClock,
     by_frame: Requests,
     /// These hold until the next step, however many frames away that is.
@@ -92,6 +96,8 @@ impl Default for Time {
             frame: 0,
             scale: 1.0,
             paused: false,
+            counted_speed: 1.0,
+            real_left: 0.0,
             fixed: FixedClock { step: 1.0 / 60.0, origin: 0.0, steps: 0, is_stepping: false },
             by_frame: Requests::default(),
             by_step: Requests::default(),
@@ -120,6 +126,7 @@ impl Time {
         self.elapsed += counted * self.speed();
         self.real_delta = real_seconds.min(LONGEST_DELTA);
         self.delta = counted.min(LONGEST_DELTA) * self.speed();
+        (self.counted_speed, self.real_left) = (self.speed(), 0.0);
         self.frame += 1;
         self.by_frame = Requests::default();
     }
@@ -151,7 +158,7 @@ impl Time {
         self.frame
     }
 
-    /// Stops game time, from the next frame or fixed step.
+    /// Stops game time from the next frame, or from this step if a fixed system calls it.
     pub fn pause(&mut self) {
         self.set_pace(self.scale, true);
     }
@@ -166,7 +173,7 @@ impl Time {
         self.paused
     }
 
-    /// Sets the game seconds in a real second, from the next frame or fixed step.
+    /// Sets the game seconds in a real second, from the same moment as [`Self::pause`].
     ///
     /// # Panics
     /// If it is negative or not finite.
@@ -189,9 +196,13 @@ impl Time {
         }
         self.by_frame.real.offer(self.real_elapsed);
         // The rest of the frame passes at the new speed, or the steps that follow would depend on its length.
-        if self.fixed.is_stepping && before > 0.0 {
+        if self.fixed.is_stepping {
             let ahead = (self.elapsed - self.fixed.after(self.fixed.steps)).max(0.0);
-            let gained = ahead * (self.speed() / before - 1.0);
+            let before = std::mem::replace(&mut self.counted_speed, if paused { 0.0 } else { scale });
+            if before > 0.0 {
+                self.real_left = ahead / before;
+            }
+            let gained = self.real_left * self.speed() - ahead;
             self.elapsed += gained;
             self.delta = (self.delta + gained).clamp(0.0, LONGEST_DELTA * before.max(self.speed()));
         }

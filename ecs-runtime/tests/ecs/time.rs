@@ -145,3 +145,22 @@ fn a_new_speed_asks_for_a_frame_and_the_same_speed_for_none() {
         }
     }
 }
+
+#[test]
+fn a_step_that_puts_the_speed_back_neither_leaps_nor_loses_time() {
+    let slow = |mut time: ResMut<Time>| time.set_scale(0.01);
+    let restore = |mut time: ResMut<Time>| time.set_scale(1.0);
+    let stutter = |mut time: ResMut<Time>| {
+        time.pause();
+        time.resume();
+    };
+    let (mut slowed, mut stuttering) = (Blueprint::new(), Blueprint::new());
+    slowed.add_system(slow.in_phase(Phase::Input)).add_fixed_system(restore);
+    stuttering.add_fixed_system(stutter);
+    for mut app in [slowed, stuttering] {
+        let (mut world, mut schedule) = app.build().unwrap();
+        world.resource_mut::<Time>().advance(0.1);
+        schedule.run(&mut world, &Threads::single()).unwrap();
+        assert!((world.resource::<Time>().elapsed() - 0.1).abs() < 1e-9);
+    }
+}
