@@ -64,7 +64,11 @@ impl Outbox {
             if oldest >= first_kept(frame) {
                 FIRST_WHOLE_FRAME.fetch_max(oldest + 1, Relaxed);
             }
-            spare = self.pop().map(|(_, scopes)| scopes);
+            // A large frame's memory is not used again, or in time every frame would hold as much.
+            spare = self
+                .pop()
+                .map(|(_, scopes)| scopes)
+                .filter(|old| old.stream.len() <= HISTORY_BYTES / HISTORY_FRAMES);
         }
         match self.frames.back_mut() {
             Some((last, held)) if *last == frame => held.extend(scopes),
@@ -121,18 +125,19 @@ pub(crate) fn add_to_track(name: &str, scopes: &StreamInfoRef) {
     lock(&tracks[index]).add(&[], scopes);
 }
 
+/// Returns the number of the next.
 #[inline]
-pub(crate) fn close_frame() {
-    OPEN_FRAME.fetch_add(1, Relaxed);
+pub(crate) fn close_frame() -> u64 {
+    OPEN_FRAME.fetch_add(1, Relaxed) + 1
 }
 
-/// Takes the closed frames that every thread still has, in order, and adds any new scopes to `names`.
-pub(crate) fn collect(names: &mut Vec<ScopeDetails>) -> Vec<Parcel> {
-    let (open_frame, mut parcels) = (OPEN_FRAME.load(Relaxed), Vec::new());
+/// Takes the closed frames before `end` that every thread still has, in order, and adds new scopes to `names`.
+pub(crate) fn collect(end: u64, names: &mut Vec<ScopeDetails>) -> Vec<Parcel> {
+    let (end, mut parcels) = (OPEN_FRAME.load(Relaxed).min(end), Vec::new());
     for outbox in &*lock(&OUTBOXES) {
         let mut outbox = lock(outbox);
         names.append(&mut outbox.names);
-        while outbox.frames.front().is_some_and(|(frame, _)| *frame < open_frame) {
+        while outbox.frames.front().is_some_and(|(frame, _)| *frame < end) {
             let thread = outbox.thread.clone();
             parcels.extend(outbox.pop().map(|(frame, scopes)| Parcel { frame, thread, scopes }));
         }

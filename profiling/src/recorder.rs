@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 
 use puffin::{FrameData, GlobalProfiler, ScopeDetails, Stream, StreamInfo};
@@ -48,11 +47,15 @@ pub(crate) fn with_profiler<R>(work: impl FnOnce(&mut GlobalProfiler) -> R) -> R
 
 /// Makes puffin frames of what the threads have recorded, for the history and for any viewer.
 pub(crate) fn gather() {
+    gather_before(u64::MAX);
+}
+
+fn gather_before(end: u64) {
     with_profiler(|profiler| {
         static NAMES: Mutex<Vec<ScopeDetails>> = Mutex::new(Vec::new());
         // Puffin forgets the names that come with an empty frame, so they wait here for one that is not.
         let mut names = lock(&NAMES);
-        for parcels in outbox::collect(&mut names).chunk_by(|a, b| a.frame == b.frame) {
+        for parcels in outbox::collect(end, &mut names).chunk_by(|a, b| a.frame == b.frame) {
             for Parcel { thread, scopes, .. } in parcels {
                 profiler.report(thread.clone(), &std::mem::take(&mut *names), &scopes.as_stream_into_ref());
             }
@@ -89,8 +92,12 @@ pub fn is_recording() -> bool {
 /// Makes a frame of the scopes that have closed since the last call. Call it outside any scope.
 #[inline]
 pub fn end_frame() {
-    if is_recording() {
-        outbox::close_frame();
+    if is_recording()
+        && let Some(oldest) = outbox::close_frame().checked_sub(HISTORY_FRAMES as u64)
+        && oldest.is_multiple_of(HISTORY_FRAMES as u64)
+    {
+        // A thread that has used only puffin's own macros reports straight to puffin, which only a frame empties.
+        gather_before(oldest + 1);
     }
 }
 

@@ -126,6 +126,23 @@ fn a_scope_that_is_switched_ends_where_the_next_begins() {
 }
 
 #[test]
+fn puffin_s_own_macros_are_named_and_do_not_pile_up() {
+    let (_turn, mut writer) = record();
+    std::thread::spawn(|| {
+        puffin::profile_scope!("stray");
+    })
+    .join()
+    .unwrap();
+    (0..2 * HISTORY_FRAMES + 2).for_each(|_| frame(1));
+    {
+        puffin::profile_scope!("foreign");
+    }
+    frame(1);
+    let summary = Summary::of(&writer.next_file().unwrap()).unwrap();
+    assert!(summary.scope("foreign").is_some() && summary.scope("stray").is_none());
+}
+
+#[test]
 fn nothing_is_recorded_when_off() {
     let (_turn, mut writer) = record();
     stop_recording();

@@ -65,11 +65,24 @@ browserTest("10,000 profiled frames on a busy pool neither trap nor grow in memo
   const tab = await open(t, { flags: { profile: "", threads: 3, "no-gpu": "" } });
   await tab.ask("toil", 200);
   await until("a second worker to run a system", async () => (await tab.ask("threads")) >= 2);
+  const heard = await tab.collect("capture");
+  /** Plays so many thousand frames, with a capture after each. */
+  const play = async (thousands) => {
+    let frames = 0;
+    while (frames < thousands * 1000) {
+      const { drawn, skipped } = await tab.advance(1000 / 60);
+      frames += drawn + skipped;
+      const captures = heard.length;
+      await tab.send("capture");
+      await until("a capture", async () => (await tab.advance(0.1), heard.length > captures));
+      const bytes = heard.at(-1);
+      assert.ok(bytes > 100_000, `${bytes} bytes were captured`);
+    }
+  };
   // The history and the report's samples are full by then.
-  await tab.advance(25);
+  await play(3);
   const bytes = await tab.spy("memoryBytes");
-  const { drawn, skipped } = await tab.advance(10_000 / 60);
-  assert.ok(drawn + skipped >= 9999);
+  await play(10);
   // A frame that leaked only its scopes would add over 10 MiB.
   assert.ok((await tab.spy("memoryBytes")) - bytes <= 1 << 20);
   assert.deepEqual(tab.complaints(), []);

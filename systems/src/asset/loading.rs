@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::anyhow;
 use becalm_ecs::prelude::*;
-use becalm_profiling::puffin;
+use becalm_profiling::scope;
 use crossbeam_channel::{Receiver, Sender};
 
 use super::file::{Attempt, unreadable};
@@ -174,7 +174,7 @@ impl Loads {
         let load = &self.running[&id];
         let (reply, decode) = (self.reply(id, load.serial), load.kind.decode);
         jobs.spawn(move || {
-            puffin::profile_scope!("load", file.path());
+            scope!("load", file.path());
             reply(match catch_unwind(AssertUnwindSafe(|| file.attempt(decode))) {
                 Ok(Attempt::Done(outcome)) => Step::Done(outcome),
                 Ok(Attempt::Needs(paths)) => Step::Needs(Box::new(file), paths.into_iter().collect()),

@@ -42,8 +42,18 @@ fn a_capture_opens_in_puffin_s_reader_with_systems_on_two_threads() {
     let threads = scopes_by_thread(&view);
     assert_eq!(view.all_uniq().count(), 30);
     assert!(threads["main"].contains("dirty_aggregation"), "{threads:?}");
-    let posing = threads.values().filter(|names| names.contains("pose_sampling chunk"));
+    let posing = threads.values().filter(|names| names.contains("skinning chunk"));
     assert!(posing.count() >= 2, "{threads:?}");
+}
+
+#[test]
+fn a_load_is_a_scope() {
+    let Some(fox) = becalm_profiling::test_data::shared("models/Fox/Fox.glb") else { return };
+    let folder = Folder::new();
+    std::fs::copy(fox, folder.path("fox.glb")).unwrap();
+    folder.succeed("view fox.glb --no-gpu --frames 3 --capture c.puffin");
+    let threads = scopes_by_thread(&read(&folder));
+    assert!(threads.values().any(|names| names.contains("load")), "{threads:?}");
 }
 
 #[test]
@@ -53,7 +63,10 @@ fn nodes_are_scopes_and_gpu_passes_have_their_own_track() {
     // A device with no timestamp queries has no track, and reports null.
     if folder.draw(line).is_some() {
         let threads = scopes_by_thread(&read(&folder));
-        assert!(threads["main"].contains("main"), "{threads:?}");
+        assert!(
+            ["main", "upload mesh", "upload table"].iter().all(|name| threads["main"].contains(*name)),
+            "{threads:?}"
+        );
         let is_timed = folder.json("r.json")["gpu_ms"]["main"].as_f64() > Some(0.0);
         assert_eq!(
             threads.get("GPU").is_some_and(|passes| passes.contains("GPU main")),
@@ -88,7 +101,7 @@ fn a_running_game_serves_puffin_s_own_client_and_a_port_in_use_is_named() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port();
     let line = format!(
-        "view --count 50 --clip Run --no-gpu --frames 100000 --threads 1 --profile --profile-port {port}"
+        "view --count 600 --clip Run --no-gpu --frames 100000 --threads 3 --profile --profile-port {port}"
     );
     assert_fails(&folder.run(&line), 1, &[&port.to_string(), "--profile-port"]);
 
@@ -99,7 +112,11 @@ fn a_running_game_serves_puffin_s_own_client_and_a_port_in_use_is_named() {
     let client = notice.ends_with(&address).then(|| puffin_http::Client::new(address));
     let end = Instant::now() + Duration::from_secs(60);
     let has_systems = |client: &puffin_http::Client| {
-        scopes_by_thread(&client.frame_view()).values().any(|names| names.contains("skinning"))
+        scopes_by_thread(&client.frame_view())
+            .values()
+            .filter(|names| names.contains("skinning chunk"))
+            .count()
+            >= 2
     };
     while client.as_ref().is_some_and(|client| !has_systems(client)) && Instant::now() < end {
         std::thread::sleep(Duration::from_millis(20));

@@ -91,6 +91,7 @@ fn obey(
                 toil.nanoseconds = message.data::<i64>()? * 1000;
                 json!(null)
             }
+            "capture" => json!(becalm::profiling::last_frames().len()),
             "threads" => json!(toil.threads.lock().unwrap().len()),
             "fault on pool" => json!(toil.fault.replace(message.data()?)),
             "panic" => panic!("the <b>keel</b> broke"),
