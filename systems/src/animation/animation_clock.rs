@@ -8,7 +8,6 @@ use super::animator::{Moment, NEVER, Note, Script};
 use super::characters::Character;
 use super::events::{BEYOND, MAX_PASSES, Passes};
 use super::overrides::Overrides;
-
 use super::warnings::Warnings;
 use super::{Animator, Characters, ClipEvent, ClipFinished, Morphs, Pieces, PoseRate};
 use crate::picture::{Instances, Slot};

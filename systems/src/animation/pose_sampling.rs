@@ -26,7 +26,6 @@ pub fn pose_sampling(
     mut frame: ResMut<Frame>,
     time: Res<Time>,
     rate: Res<PoseRate>,
-
     mut survey: Local<Survey>,
 ) {
     let Characters { all, due, retired, moment, revision, counts, .. } = &mut *characters;

@@ -77,7 +77,6 @@ fn cull(
     parallel: &Parallel,
 ) {
     found.clear();
-
     if altered.is_empty() {
         found.extend(instances.to_cull.slots().iter().map(|slot| (*slot, Sight::default())));
     } else {

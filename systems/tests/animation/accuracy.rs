@@ -116,7 +116,6 @@ fn every_joint_can_be_read_even_if_it_moves_no_vertex() {
     }
 }
 
-/// The crane, with one clip of these channels on its base and arm.
 /// Joints are read in the model's own frames, and rows are made in the kernels'.
 #[test]
 fn rows_agree_with_joints_under_blends_root_motion_and_overrides() {
@@ -150,6 +149,7 @@ fn rows_agree_with_joints_under_blends_root_motion_and_overrides() {
     }
 }
 
+/// The crane, with one clip of these channels on its base and arm.
 fn crane_with(channels: Vec<Channel>) -> Source {
     let seconds = channels.iter().flat_map(|channel| &channel.times).copied().fold(0.0, f32::max);
     Source {

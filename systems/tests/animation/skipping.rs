@@ -203,7 +203,7 @@ fn more_clips_than_one_batch_has_room_for_are_posed_like_few() {
     let spawn = |index: u16| {
         let mut animator = Animator::playing(0).with_phase(f32::from(index) / 20.0);
         for layer in 0..3 {
-            (0..CLIPS).for_each(|clip| _ = animator.layer(layer.to_string()).blend(clip, 0.2));
+            (0..CLIPS).for_each(|clip| _ = animator.layer(&layer.to_string()).blend(clip, 0.2));
         }
         game.spawn_model(&model, Vec3::ZERO, animator)
     };

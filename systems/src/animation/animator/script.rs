@@ -27,7 +27,6 @@ pub struct Script {
     /// For a voice, by its index: a time in its clip, and the event to send there.
     pub cues: Vec<(usize, f64, SmolStr)>,
     pub root: Option<Root>,
-
     /// The game time at which the next clip finishes.
     pub finish_at: f64,
     /// The game time at which the next fade is over.

@@ -50,7 +50,11 @@ pub struct Upcoming<'a> {
 impl Skinner {
     /// Writes the rows that clips move. It stamps those that differ, and those below them.
     pub fn skin(&mut self, batch: &Batch, upcoming: Option<&Upcoming>) {
-        dispatch!(Level::new(), simd => self.skin_all(simd, batch, upcoming));
+        self.skin_on(Level::new(), batch, upcoming);
+    }
+
+    fn skin_on(&mut self, level: Level, batch: &Batch, upcoming: Option<&Upcoming>) {
+        dispatch!(level, simd => self.skin_all(simd, batch, upcoming));
     }
 
     #[inline(always)]
@@ -281,4 +285,40 @@ fn write<S: Simd, V: Vector<S>, const COMPARES: bool>(
     let [a, b, c, d] = V::transpose([V::from_bits(a), V::from_bits(b), V::from_bits(c), V::from_bits(d)]);
     (!(a.to_bits() | b.to_bits() | c.to_bits() | d.to_bits()).simd_eq(V::splat(simd, 0.0).to_bits()))
         .to_bitmask() as u8
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Affine3A;
+
+    use super::*;
+    use crate::animation::animator::Script;
+    use crate::frame::{Row, RowsMut};
+
+    /// A desktop's baseline has the 128-bit vectors of a page.
+    #[test]
+    fn narrow_vectors_give_the_same_rows_and_the_same_changes() {
+        let rig = crate::model::mannequin().rig;
+        let (run, count) = (rig.find_clip("Run").unwrap(), rig.table_rows());
+        let (mut rows, mut stamps) = (vec![Row::default(); 7 * count], vec![0; 7 * count]);
+        for (version, moved) in [(1, [true; 7]), (2, [false, true, false, false, false, false, true])] {
+            let time = |index: usize| (index as f32 + if moved[index] { version as f32 } else { 1.0 }) * 0.07;
+            let scripts: Vec<_> = (0..7).map(|index| Script::fixed(&rig, run, time(index))).collect();
+            let (mut is_posed, mut batch) = ([false; 7], Batch::default());
+            batch.restart(&rig);
+            let targets = rows.chunks_mut(count).zip(stamps.chunks_mut(count));
+            for (((rows, stamps), script), is_posed) in targets.zip(&scripts).zip(&mut is_posed) {
+                batch.push((script, 0.0), &[], RowsMut { rows, stamps, version }, is_posed);
+            }
+            Skinner::default().skin_on(Level::baseline(), &batch, None);
+            assert_eq!(is_posed, moved);
+            for (index, (rows, stamps)) in rows.chunks(count).zip(stamps.chunks(count)).enumerate() {
+                assert_eq!(stamps.contains(&version), moved[index]);
+                let expected = rig.pose(run, time(index)).rows;
+                for row in rig.palette.outputs.iter().map(|output| output.row as usize) {
+                    assert!(Affine3A::from(rows[row]).abs_diff_eq(expected[row].into(), 1e-5));
+                }
+            }
+        }
+    }
 }
