@@ -17,6 +17,8 @@ fn record() -> (MutexGuard<'static, ()>, CaptureWriter) {
     let turn = TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     set_clock(|| NOW.load(Ordering::Relaxed));
     start_recording();
+    // Puffin's reader has scopes of its own, which the last test may have left.
+    end_frame();
     let mut writer = CaptureWriter::default();
     writer.next_file();
     (turn, writer)
@@ -98,14 +100,14 @@ fn a_thread_that_ended_keeps_its_scopes_in_their_own_frame() {
 
 #[test]
 fn frames_of_very_many_scopes_are_kept_whole_in_bounded_memory() {
-    let (_turn, _) = record();
+    let (_turn, mut writer) = record();
     let (busy, note) = (ScopeName::new("busy"), "x".repeat(120));
     for _ in 0..30 {
         std::thread::spawn(|| drop(ScopeName::new("quiet").enter())).join().unwrap();
         (0..7_000).for_each(|_| drop(busy.enter_with(&note)));
         end_frame();
     }
-    let file = last_frames();
+    let file = writer.next_file().unwrap();
     assert!((14 << 20..17 << 20).contains(&file.len()), "{}", file.len());
     assert!(read_capture(&file).all(|frame| frame.unwrap().meta().num_scopes == 7_001));
 }

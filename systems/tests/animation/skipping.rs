@@ -205,7 +205,7 @@ fn more_clips_than_one_batch_has_room_for_are_posed_like_few() {
         for layer in 0..3 {
             (0..CLIPS).for_each(|clip| _ = animator.layer(&layer.to_string()).blend(clip, 0.2));
         }
-        game.spawn_model(&model, Vec3::ZERO, animator)
+        game.spawn_model(&model, Vec3::X * f32::from(index), animator)
     };
     let crowd: Vec<Entity> = (0..20).map(spawn).collect();
     game.ticks(2);
