@@ -55,10 +55,10 @@ impl Palette {
                 None => (step, between * joint.rest.to_affine()),
                 Some(place) => {
                     let parent_level = step.map_or(MODEL, |step| steps[step].level);
-                    let between = between * joint.alignment.to_parent();
+                    let between = between * joint.alignment.kernel_to_parent();
                     let between = (as_shift(between) != Some(Vec3::ZERO)).then(|| constant(between));
                     steps.push(Step { parent_level, level: joint.level as u8, between, outputs: 0..0 });
-                    (Some(place), joint.alignment.from_joint())
+                    (Some(place), joint.alignment.joint_to_kernel())
                 }
             };
             for &(row, inverse_bind) in &skeleton.rows[joint.rows.clone()] {

@@ -60,7 +60,7 @@ impl Alignment {
     }
 
     /// From the joint's own frame to the kernels'.
-    pub fn from_joint(&self) -> Affine3A {
+    pub fn joint_to_kernel(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(
             Vec3::splat(self.size.recip()),
             self.own.conjugate(),
@@ -69,7 +69,7 @@ impl Alignment {
     }
 
     /// From the frame that the kernels take for its parent's, to its parent's own.
-    pub fn to_parent(&self) -> Affine3A {
+    pub fn kernel_to_parent(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(Vec3::splat(self.size), self.outer.conjugate(), Vec3::ZERO)
     }
 }
