@@ -5,16 +5,16 @@ use std::time::Instant;
 
 use becalm::Harness;
 use becalm::prelude::*;
-use becalm::profiling::{CaptureWriter, ViewerServer, last_frames, read_capture, test_data};
+use becalm::profiling::{CaptureStream, last_frames, read_capture, test_data};
 use becalm::viewer::{self, Crowd};
 
-const ROUNDS: usize = 400;
+const ROUNDS: usize = 600;
 const FRAMES_A_ROUND: usize = 20;
 
 fn main() -> Result<()> {
     let Some(knight) = test_data::shared("models/Knight/Knight.glb") else { return Ok(()) };
-    // As `--profile` does, on a free port.
-    let _server = ViewerServer::bind(0)?;
+    // As `--capture` does. `--profile` has a like thread.
+    let mut capture = CaptureStream::new(std::io::sink());
     for threads in [1, std::thread::available_parallelism()?.get()] {
         let model = Some(knight.display().to_string());
         let mut game = Harness::without_gpu(
@@ -34,31 +34,30 @@ fn main() -> Result<()> {
         )?;
         game.steps(60)?;
 
-        // Turn about, so that a change in the machine's speed falls on all: off, on, and encoded as for `--capture`.
-        let (mut times, mut writer) = ([Vec::new(), Vec::new(), Vec::new()], CaptureWriter::default());
-        for way in (0..ROUNDS * 3).map(|round| round % 3) {
-            game.world_mut().resource_mut::<Options>().profile = way > 0;
+        // Turn about, so that a change in the machine's speed falls on both.
+        let mut times = [Vec::new(), Vec::new()];
+        for is_on in (0..ROUNDS * 2).map(|round| round % 2 == 1) {
+            game.world_mut().resource_mut::<Options>().profile = is_on;
             for _ in 0..FRAMES_A_ROUND {
                 let start = Instant::now();
                 game.step()?;
-                if way == 2 {
-                    writer.append(&mut std::io::sink())?;
+                if is_on {
+                    capture.keep_up()?;
                 }
-                times[way].push(start.elapsed().as_secs_f64());
+                times[usize::from(is_on)].push(start.elapsed().as_secs_f64());
             }
         }
         game.world_mut().resource_mut::<Options>().profile = false;
         game.step()?;
 
-        let [off, on, captured] = times.map(median);
+        let [off, on] = times.map(median);
         // No build is without scopes, so their cost while off is their number times the cost of one.
         let scopes = read_capture(&last_frames()).last().context("nothing was recorded")??.meta().num_scopes;
         println!(
-            "{threads} threads: {:.1} µs a frame, with {scopes} scopes. Off they cost {:.3}%, on {:.2}%, and captured {:.2}%.",
+            "{threads} threads: {:.1} µs a frame, with {scopes} scopes. Off they cost {:.3}%, and on {:.2}%.",
             off * 1e6,
             scopes as f64 * idle_scope_seconds() / off * 100.0,
             (on / off - 1.0) * 100.0,
-            (captured / off - 1.0) * 100.0,
         );
     }
     Ok(())

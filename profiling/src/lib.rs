@@ -19,6 +19,7 @@
 //! | `outbox` | holds a thread's scopes until they are asked for |
 //! | `recorder` | gathers them into frames, and keeps the last ones |
 //! | `capture` | writes and reads `.puffin` files |
+//! | `streaming` | writes one as the game runs |
 //! | `server` | sends frames to `puffin_viewer` |
 //! | `summary` | reduces a capture to medians, tails and the slowest frames |
 
@@ -29,6 +30,7 @@ mod recorder;
 mod scope;
 #[cfg(feature = "server")]
 mod server;
+mod streaming;
 mod summary;
 #[doc(hidden)]
 pub mod test_data;
@@ -40,4 +42,5 @@ pub use recorder::{HISTORY_FRAMES, end_frame, is_recording, record_track, start_
 pub use scope::{Scope, ScopeName};
 #[cfg(feature = "server")]
 pub use server::{VIEWER_PORT, ViewerServer, ViewerServerError};
+pub use streaming::CaptureStream;
 pub use summary::{FRAME_SCOPE, ScopeSummary, SlowFrame, Spread, Summary};

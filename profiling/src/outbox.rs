@@ -3,7 +3,7 @@
 //! A thread writes only its own outbox, and a frame ends when a counter rises. So while nobody reads, recording
 //! moves nothing between cores.
 
-use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
@@ -40,9 +40,25 @@ struct Outbox {
     thread: ThreadInfo,
     /// Those that puffin's own macros have registered.
     names: Vec<ScopeDetails>,
-    /// By frame number, oldest first.
-    frames: VecDeque<(u64, StreamInfo)>,
-    bytes: usize,
+    /// The older and the newer. Once the newer is full, the older is emptied and takes its place.
+    logs: [Log; 2],
+}
+
+/// Outermost scopes, one after another in the order that they closed.
+#[derive(Default)]
+struct Log {
+    bytes: Vec<u8>,
+    entries: Vec<Entry>,
+    /// How many entries have been collected.
+    collected: usize,
+}
+
+struct Entry {
+    frame: u64,
+    bytes: Range<usize>,
+    num_scopes: usize,
+    depth: usize,
+    range_ns: (i64, i64),
 }
 
 /// What one thread recorded in one frame.
@@ -56,41 +72,54 @@ impl Outbox {
     fn add(&mut self, names: &[ScopeDetails], scopes: &StreamInfoRef) {
         // Read under the outbox's lock, so that a frame that has been collected gains nothing more.
         let frame = OPEN_FRAME.load(Relaxed);
-        let mut spare = None;
-        while let Some(&(oldest, _)) = self.frames.front()
-            && oldest < frame
-            && (oldest < first_kept(frame) || self.bytes > HISTORY_BYTES && oldest + 1 < frame)
-        {
-            if oldest >= first_kept(frame) {
-                FIRST_WHOLE_FRAME.fetch_max(oldest + 1, Relaxed);
-            }
-            // A large frame's memory is not used again, or in time every frame would hold as much.
-            spare = self
-                .pop()
-                .map(|(_, scopes)| scopes)
-                .filter(|old| old.stream.len() <= HISTORY_BYTES / HISTORY_FRAMES);
+        let [older, newer] = &mut self.logs;
+        if newer.is_full(frame) {
+            FIRST_WHOLE_FRAME.fetch_max(older.entries.last().map_or(0, |last| last.frame + 1), Relaxed);
+            std::mem::swap(older, newer);
+            newer.bytes.clear();
+            newer.entries.clear();
+            newer.collected = 0;
         }
-        match self.frames.back_mut() {
-            Some((last, held)) if *last == frame => held.extend(scopes),
-            _ => {
-                let mut held = spare.unwrap_or_default();
-                held.clear();
-                held.extend(scopes);
-                self.frames.push_back((frame, held));
-            }
-        }
-        self.bytes += scopes.stream.len();
+        let &StreamInfoRef { stream, num_scopes, depth, range_ns } = scopes;
+        let bytes = newer.bytes.len()..newer.bytes.len() + stream.len();
+        newer.bytes.extend_from_slice(stream);
+        newer.entries.push(Entry { frame, bytes, num_scopes, depth, range_ns });
         self.names.extend_from_slice(names);
-    }
-
-    fn pop(&mut self) -> Option<(u64, StreamInfo)> {
-        self.frames.pop_front().inspect(|(_, scopes)| self.bytes -= scopes.stream.len())
     }
 
     /// Whether it holds nothing that will be asked for.
     fn is_spent(&self) -> bool {
-        let first = first_kept(OPEN_FRAME.load(Relaxed));
-        self.names.is_empty() && self.frames.back().is_none_or(|(last, _)| *last < first)
+        let (first, [_, newer]) = (first_kept(OPEN_FRAME.load(Relaxed)), &self.logs);
+        self.names.is_empty() && newer.entries[newer.collected..].last().is_none_or(|last| last.frame < first)
+    }
+}
+
+impl Log {
+    fn is_full(&self, frame: u64) -> bool {
+        let ends = self.entries.first().zip(self.entries.last());
+        ends.is_some_and(|(first, last)| {
+            last.frame < frame && (first.frame < first_kept(frame) || self.bytes.len() > HISTORY_BYTES / 2)
+        })
+    }
+
+    /// Passes over the entries before `frames`, and makes parcels of those in it.
+    fn collect(&mut self, frames: &Range<u64>, thread: &ThreadInfo, parcels: &mut Vec<Parcel>) {
+        let place =
+            |frame: u64| self.entries.partition_point(|entry| entry.frame < frame).max(self.collected);
+        let (start, end) = (place(frames.start.min(frames.end)), place(frames.end));
+        for entries in self.entries[start..end].chunk_by(|a, b| a.frame == b.frame) {
+            let mut scopes = StreamInfo::default();
+            for &Entry { ref bytes, num_scopes, depth, range_ns, .. } in entries {
+                scopes.extend(&StreamInfoRef {
+                    stream: &self.bytes[bytes.clone()],
+                    num_scopes,
+                    depth,
+                    range_ns,
+                });
+            }
+            parcels.push(Parcel { frame: entries[0].frame, thread: thread.clone(), scopes });
+        }
+        self.collected = end;
     }
 }
 
@@ -100,8 +129,7 @@ fn first_kept(open_frame: u64) -> u64 {
 
 /// Makes an outbox, and forgets those whose threads have ended.
 fn open(thread: ThreadInfo) -> Arc<Mutex<Outbox>> {
-    let outbox =
-        Arc::new(Mutex::new(Outbox { thread, names: Vec::new(), frames: VecDeque::new(), bytes: 0 }));
+    let outbox = Arc::new(Mutex::new(Outbox { thread, names: Vec::new(), logs: Default::default() }));
     let mut outboxes = lock(&OUTBOXES);
     outboxes.retain(|other| Arc::strong_count(other) > 1 || !lock(other).is_spent());
     outboxes.push(outbox.clone());
@@ -133,17 +161,15 @@ pub(crate) fn close_frame() -> u64 {
 
 /// Takes the closed frames before `end` that every thread still has, in order, and adds new scopes to `names`.
 pub(crate) fn collect(end: u64, names: &mut Vec<ScopeDetails>) -> Vec<Parcel> {
-    let (end, mut parcels) = (OPEN_FRAME.load(Relaxed).min(end), Vec::new());
+    let (open_frame, mut parcels) = (OPEN_FRAME.load(Relaxed), Vec::new());
+    let frames = first_kept(open_frame)..open_frame.min(end);
     for outbox in &*lock(&OUTBOXES) {
-        let mut outbox = lock(outbox);
-        names.append(&mut outbox.names);
-        while outbox.frames.front().is_some_and(|(frame, _)| *frame < end) {
-            let thread = outbox.thread.clone();
-            parcels.extend(outbox.pop().map(|(frame, scopes)| Parcel { frame, thread, scopes }));
-        }
+        let Outbox { thread, names: own_names, logs } = &mut *lock(outbox);
+        names.append(own_names);
+        logs.iter_mut().for_each(|log| log.collect(&frames, thread, &mut parcels));
     }
-    let first = first_kept(OPEN_FRAME.load(Relaxed)).max(FIRST_WHOLE_FRAME.load(Relaxed));
-    parcels.retain(|parcel| parcel.frame >= first);
+    let first_whole = FIRST_WHOLE_FRAME.load(Relaxed);
+    parcels.retain(|parcel| parcel.frame >= first_whole);
     parcels.sort_unstable_by_key(|parcel| parcel.frame);
     parcels
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::time::Duration;
 
 use puffin::{FrameData, GlobalProfiler, ScopeDetails, Stream, StreamInfo};
 
@@ -13,6 +14,9 @@ use crate::outbox::{self, Parcel};
 pub const HISTORY_FRAMES: usize = 600;
 /// The most bytes of scopes that the history or one thread keeps, however few frames that is.
 pub(crate) const HISTORY_BYTES: usize = 16 << 20;
+
+/// How often a viewer or a file is given the frames since.
+pub(crate) const GATHER_EVERY: Duration = Duration::from_millis(20);
 
 /// The last frames, and the name of every scope so far.
 pub(crate) struct History {

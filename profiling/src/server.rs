@@ -3,15 +3,11 @@
 use std::mem::ManuallyDrop;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
-use std::time::Duration;
 
 use crate::{CaptureError, read_capture, recorder};
 
 /// The port that `puffin_viewer` tries unless it is told another.
 pub const VIEWER_PORT: u16 = puffin_http::DEFAULT_PORT;
-
-/// How often a viewer is sent the frames since.
-const SEND_EVERY: Duration = Duration::from_millis(20);
 
 /// The viewer's port could not be opened.
 #[derive(Debug, thiserror::Error)]
@@ -38,7 +34,7 @@ impl ViewerServer {
             .map_err(|error| ViewerServerError { address, cause: error.root_cause().to_string() })?;
         std::thread::spawn(|| {
             loop {
-                std::thread::sleep(SEND_EVERY);
+                std::thread::sleep(recorder::GATHER_EVERY);
                 recorder::gather();
             }
         });

@@ -108,7 +108,7 @@ fn frames_of_very_many_scopes_are_kept_whole_in_bounded_memory() {
         end_frame();
     }
     let file = writer.next_file().unwrap();
-    assert!((14 << 20..17 << 20).contains(&file.len()), "{}", file.len());
+    assert!((8 << 20..17 << 20).contains(&file.len()), "{}", file.len());
     assert!(read_capture(&file).all(|frame| frame.unwrap().meta().num_scopes == 7_001));
 }
 
@@ -142,6 +142,25 @@ fn puffin_s_own_macros_are_named_and_do_not_pile_up() {
     frame(1);
     let summary = Summary::of(&writer.next_file().unwrap()).unwrap();
     assert!(summary.scope("foreign").is_some() && summary.scope("stray").is_none());
+}
+
+#[test]
+fn a_stream_has_every_frame_however_fast_they_come_and_tells_of_a_full_disk() {
+    let (_turn, _) = record();
+    let path = std::env::temp_dir().join(format!("becalm-stream-{}.puffin", std::process::id()));
+    let mut stream = CaptureStream::new(std::fs::File::create(&path).unwrap());
+    for _ in 0..5 * HISTORY_FRAMES {
+        drop(ScopeName::new("streamed").enter());
+        frame(1);
+        stream.keep_up().unwrap();
+    }
+    stream.finish().unwrap();
+    let summary = Summary::of(&std::fs::read(&path).unwrap()).unwrap();
+    std::fs::remove_file(path).unwrap();
+    assert_eq!(summary.scope("streamed").unwrap().frames, 5 * HISTORY_FRAMES);
+
+    let no_room = std::io::Cursor::new([0; 2]);
+    assert!(CaptureStream::new(no_room).finish().is_err());
 }
 
 #[test]

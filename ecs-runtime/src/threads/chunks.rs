@@ -17,7 +17,7 @@ const WARM_PAYS_NS: f32 = 15_000.0;
 const CHUNK_NS: f32 = 5_000.0;
 /// A shorter time says little, on a browser's coarse clock.
 const MEASURABLE_NS: i64 = 10_000;
-/// A loop that is far from paying is timed once in so many calls.
+/// A loop that does not pay is timed as it goes once in so many calls.
 const CALLS_A_TIMING: u32 = 16;
 
 /// What one loop has cost lately.
@@ -68,10 +68,17 @@ impl Sharing<'_> {
             WAKE_PAYS_NS
         };
         let (mut ns_per_item, mut done) = (pace.get(), 0);
-        if ns_per_item * (len as f32) < pays / 4.0 && !pace.is_timing_due() {
-            return work(0..len);
+        let expected = ns_per_item * len as f32;
+        if expected < pays && !pace.is_timing_due() {
+            // One that is near to paying is still timed, but whole: many loops have a cost for each chunk.
+            let began = (expected >= pays / 4.0).then(now_ns);
+            work(0..len);
+            if let Some(began) = began {
+                pace.measure(now_ns() - began, len);
+            }
+            return;
         }
-        if ns_per_item * (len as f32) < pays {
+        if expected < pays {
             // Work alone in growing batches, until the clock shows that the rest is worth sharing.
             let began = now_ns();
             loop {

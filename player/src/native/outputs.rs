@@ -1,11 +1,11 @@
 //! What a run writes: its screenshot, report, graphs and captures.
 
 use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use becalm_profiling::{CaptureWriter, VIEWER_PORT, ViewerServer};
+use becalm_profiling::{CaptureStream, VIEWER_PORT, ViewerServer};
 use becalm_render_graph::Picture;
 
 use crate::Options;
@@ -13,7 +13,7 @@ use crate::runtime::{AuditError, Overlay, Runtime};
 
 pub struct Outputs {
     options: Options,
-    capture: Option<(CaptureWriter, BufWriter<File>)>,
+    capture: Option<CaptureStream>,
     _viewer: Option<ViewerServer>,
 }
 
@@ -34,21 +34,23 @@ impl Outputs {
             eprintln!("Serving the profile. See it with: puffin_viewer --url {}", viewer.address());
         }
         let create = |path: &PathBuf| File::create(path).with_context(|| cannot_write(path));
-        let capture = options.capture.as_ref().map(create).transpose()?;
-        let capture = capture.map(|file| (CaptureWriter::default(), BufWriter::new(file)));
+        let capture = options.capture.as_ref().map(create).transpose()?.map(CaptureStream::new);
         Ok(Self { options: options.clone(), capture, _viewer: viewer })
     }
 
-    /// Adds the frame to the capture, which is whole even if the game is killed after it.
+    /// Keeps the game from outrunning the capture.
     pub fn end_frame(&mut self) -> Result<()> {
-        if let (Some((writer, file)), Some(path)) = (&mut self.capture, &self.options.capture) {
-            writer.append(file).and_then(|()| file.flush()).with_context(|| cannot_write(path))?;
-        }
-        Ok(())
+        self.with_capture(CaptureStream::keep_up)
+    }
+
+    fn with_capture(&mut self, work: fn(&mut CaptureStream) -> std::io::Result<()>) -> Result<()> {
+        let capture = self.capture.as_mut().zip(self.options.capture.as_ref());
+        capture.map_or(Ok(()), |(capture, path)| work(capture).with_context(|| cannot_write(path)))
     }
 
     /// Writes what describes the last frame.
-    pub fn finish(&self, runtime: &mut Runtime, hud: &mut dyn Overlay) -> Result<()> {
+    pub fn finish(&mut self, runtime: &mut Runtime, hud: &mut dyn Overlay) -> Result<()> {
+        self.with_capture(CaptureStream::finish)?;
         if let Some(path) = &self.options.report {
             runtime.wait_for_gpu();
             write(path, serde_json::to_string_pretty(&runtime.report())? + "\n")?;
