@@ -13,8 +13,8 @@ use crate::system::SystemName;
 
 /// The work that pays for sharing with helpers who are already up.
 const WARM_PAYS_NS: f32 = 15_000.0;
-/// The least work in a chunk, against the cost of claiming it.
-const CHUNK_NS: f32 = 5_000.0;
+/// The least work in a chunk, against the cost of claiming it, setting it up and profiling it.
+const CHUNK_NS: f32 = 10_000.0;
 /// A shorter time says little, on a browser's coarse clock.
 const MEASURABLE_NS: i64 = 10_000;
 /// A loop that does not pay is timed as it goes once in so many calls.
