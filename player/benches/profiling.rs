@@ -1,4 +1,6 @@
 //! What profiling costs a crowd of 1,000 Knights, off and on: `cargo bench -p becalm --features viewer --bench profiling`.
+//!
+//! Frames end with the schedule. With `-- gpu` they are drawn at 1080p too, and waited for.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -8,16 +10,18 @@ use becalm::prelude::*;
 use becalm::profiling::{CaptureStream, last_frames, read_capture, test_data};
 use becalm::viewer::{self, Crowd};
 
-const ROUNDS: usize = 600;
 const FRAMES_A_ROUND: usize = 20;
 
 fn main() -> Result<()> {
     let Some(knight) = test_data::shared("models/Knight/Knight.glb") else { return Ok(()) };
+    let is_drawn = std::env::args().any(|argument| argument == "gpu");
+    let rounds = if is_drawn { 15 } else { 600 };
     // As `--capture` does. `--profile` has a like thread.
     let mut capture = CaptureStream::new(std::io::sink());
     for threads in [1, std::thread::available_parallelism()?.get()] {
         let model = Some(knight.display().to_string());
-        let mut game = Harness::without_gpu(
+        let start = if is_drawn { Harness::new } else { Harness::without_gpu };
+        let mut game = start(
             App::new("Profiling")
                 .set_options(Options {
                     threads: Some(threads),
@@ -36,7 +40,7 @@ fn main() -> Result<()> {
 
         // Turn about, so that a change in the machine's speed falls on both.
         let mut times = [Vec::new(), Vec::new()];
-        for is_on in (0..ROUNDS * 2).map(|round| round % 2 == 1) {
+        for is_on in (0..rounds * 2).map(|round| round % 2 == 1) {
             game.world_mut().resource_mut::<Options>().profile = is_on;
             for _ in 0..FRAMES_A_ROUND {
                 let start = Instant::now();
