@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use bincode::Options;
-use puffin::{FrameData, ScopeDetails};
+use puffin::{FrameData, ScopeDetails, ScopeId};
 
 use crate::recorder;
 
@@ -118,6 +118,9 @@ fn check_frame(frame: &[u8]) -> Result<(), String> {
     };
     let names =
         block(0).and_then(|_| block(1)).and_then(|_| block(0)).ok_or("it ends in the middle of a frame")?;
-    let names = bincode::options().deserialize::<Vec<ScopeDetails>>(names);
-    names.map(drop).map_err(|error| format!("its scopes' names cannot be read ({error})"))
+    // The fields of `ScopeDetails`. Puffin hides its id, and later panics if there is none.
+    let names =
+        bincode::options().deserialize::<Vec<(Option<ScopeId>, Option<&str>, &str, &str, u32)>>(names);
+    let names = names.map_err(|error| format!("its scopes' names cannot be read ({error})"))?;
+    names.iter().all(|(id, ..)| id.is_some()).then_some(()).ok_or("a scope has no id".into())
 }

@@ -196,3 +196,19 @@ fn no_altered_byte_causes_a_panic() {
         altered.filter(|&(at, byte)| Summary::of(&[&file[..at], &[byte], &file[at + 1..]].concat()).is_err());
     assert!(refused.count() > 50);
 }
+
+#[test]
+fn a_scope_with_no_id_is_an_error() {
+    let (_turn, mut writer) = record();
+    frame(1);
+    let mut file = writer.next_file().unwrap();
+    let length = |at: usize| u32::from_le_bytes(file[at..at + 4].try_into().unwrap()) as usize;
+    let scopes = 8 + 4 + length(8);
+    file.truncate(scopes + 5 + length(scopes));
+    // Six bytes, which hold one scope with nothing in it.
+    file.extend([6, 0, 0, 0, 1, 0, 0, 0, 0, 0]);
+    assert_eq!(
+        Summary::of(&file),
+        Err(CaptureError::Damaged { whole: 0, cause: "a scope has no id".into() })
+    );
+}
