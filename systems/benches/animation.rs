@@ -139,6 +139,14 @@ fn knights_with_a_masked_layer(bencher: Bencher) {
     crowd.run(bencher);
 }
 
+/// Two frames, of which one has a beat.
+#[divan::bench]
+fn knights_posed_at_30_hz(bencher: Bencher) {
+    let Some(mut crowd) = Crowd::knights(1_000) else { return };
+    crowd.world.insert_resource(PoseRate(Some(30.0)));
+    crowd.bench(bencher, 0, |crowd, _| crowd.step());
+}
+
 /// Gameplay asks each for the clip that it is playing already.
 #[divan::bench]
 fn knights_told_to_play_every_frame(bencher: Bencher) {
