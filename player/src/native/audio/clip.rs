@@ -29,7 +29,7 @@ impl Clip {
                 Ok(Self { rate, channels: channels.into(), samples })
             }
             Sound::File { path, bytes } => {
-                decode(&bytes).map_err(|error| Reply::Undecodable { path, reason: format!("{error:#}") })
+                decode(bytes).map_err(|error| Reply::Undecodable { path, reason: format!("{error:#}") })
             }
         }
     }
@@ -44,16 +44,8 @@ impl Clip {
     }
 }
 
-/// What follows an MP3's ID3 tag, whose cover picture the decoder would search for sound.
-fn without_tag(file: &[u8]) -> &[u8] {
-    let [b'I', b'D', b'3', _, _, _, a, b, c, d, rest @ ..] = file else { return file };
-    let length = [a, b, c, d].into_iter().fold(0, |length, byte| length << 7 | usize::from(byte & 0x7f));
-    rest.get(length..).unwrap_or_default()
-}
-
-fn decode(file: &[u8]) -> Result<Clip> {
-    let source =
-        MediaSourceStream::new(Box::new(Cursor::new(without_tag(file).to_vec())), Default::default());
+fn decode(file: Arc<[u8]>) -> Result<Clip> {
+    let source = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
     let mut reader = symphonia::default::get_probe().probe(
         &Hint::new(),
         source,
