@@ -49,7 +49,7 @@ impl Rig {
         let (mut chain, mut links) = (self.skeleton.chain(joint), [0; 64]);
         let count = links.iter_mut().zip(&mut chain).map(|(link, joint)| *link = joint).count();
         let above = chain.next().map_or(Affine3A::IDENTITY, |above| self.joint(key, overrides, above));
-        let mut locals = Locals::new(self, key);
+        let mut locals = JointSampler::new(self, key);
         links[..count].iter().rev().fold(above, |parent, &index| {
             overrides.in_model(&parent, locals.of(&self.skeleton.joints[index]), overrides.piece(index))
         })
@@ -67,7 +67,7 @@ impl Rig {
     pub(super) fn walk(&self, key: &Key, overrides: &Overrides, out: &mut RowsMut) -> bool {
         let (joints, mut pieces) = (&self.skeleton.joints, overrides.pieces.iter().peekable());
         let (mut locals, mut levels, mut changed) =
-            (Locals::new(self, key), [Affine3A::IDENTITY; LEVELS], false);
+            (JointSampler::new(self, key), [Affine3A::IDENTITY; LEVELS], false);
         for (index, joint) in joints.iter().enumerate() {
             let piece = pieces.next_if(|(overridden, _)| *overridden == index).map(|(_, piece)| piece);
             if !joint.hot {
@@ -88,14 +88,14 @@ impl Rig {
 }
 
 /// Samples joints one at a time, keeping the last one's group.
-struct Locals<'a> {
+struct JointSampler<'a> {
     rig: &'a Rig,
     key: &'a Key<'a>,
     sampled: Option<usize>,
     group: Group,
 }
 
-impl<'a> Locals<'a> {
+impl<'a> JointSampler<'a> {
     fn new(rig: &'a Rig, key: &'a Key) -> Self {
         Self { rig, key, sampled: None, group: Group::default() }
     }
