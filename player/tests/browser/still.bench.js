@@ -1,6 +1,7 @@
 // What a still page costs, beside a page with only an empty 100 ms timer: `npm run bench`. Linux only.
 //
-// The cost is the time on a core of every thread of the page's process, as the median of several windows.
+// The cost is the time on a core of every thread of the page's process, over its whole second minute. A median of
+// shorter stretches would leave out the bursts in which Chromium compiles and collects garbage.
 
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
@@ -8,8 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { closeBrowsers } from "./rig/browser.js";
 import { GAME, becalm, open, root, threadTimes } from "./rig/index.js";
 
-const WINDOWS = 7;
-const WINDOW_MS = 4000;
+const MINUTE_MS = 60_000;
 
 const site = join(root, "target/browser/optimised");
 execFileSync(becalm(), ["build", ...GAME.args, "--variant", "webgpu-threads", "--out", site], { stdio: "inherit" });
@@ -26,19 +26,14 @@ const PAGES = {
 async function cost(visit) {
   const endings = [];
   const tab = await open({ after: (ending) => endings.push(ending) }, visit);
-  // Start-up's compiling and garbage collection go on for a while.
-  await sleep(60_000);
-  const shares = [];
-  while (shares.length < WINDOWS) {
-    const [before, start] = [await threadTimes(tab), performance.now()];
-    await sleep(WINDOW_MS);
-    const after = [...(await threadTimes(tab))];
-    const ns = after.reduce((sum, [id, { ns }]) => sum + ns - (before.get(id)?.ns ?? 0), 0);
-    shares.push(ns / 1e4 / (performance.now() - start));
-  }
+  await sleep(MINUTE_MS);
+  const [before, start] = [await threadTimes(tab), performance.now()];
+  await sleep(MINUTE_MS);
+  const ns = [...(await threadTimes(tab))].reduce((sum, [id, { ns }]) => sum + ns - (before.get(id)?.ns ?? 0), 0);
+  const share = ns / 1e4 / (performance.now() - start);
   for (const ending of endings) await ending();
   await closeBrowsers();
-  return shares.sort((a, b) => a - b)[WINDOWS >> 1];
+  return share;
 }
 
 let timer;

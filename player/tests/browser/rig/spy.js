@@ -17,10 +17,10 @@ let frozen = null;
 
 const now = () => frozen ?? real.now();
 
-function book(kind, due, callback) {
-  const handle = ++handles;
+function book(kind, due, callback, period, handle = ++handles) {
   const run = (time) => {
     booked.delete(handle);
+    if (period !== undefined) book(kind, Math.max(due + period, now()), callback, period, handle);
     counts[kind]++;
     callback(time);
   };
@@ -37,8 +37,9 @@ function cancel(handle) {
 
 const nextRefresh = () => (Math.floor(now() / REFRESH_MS + 1e-6) + 1) * REFRESH_MS;
 self.setTimeout = (callback, wait = 0, ...args) => book("timers", now() + Math.max(wait, 0), () => callback(...args));
+self.setInterval = (callback, wait, ...args) => book("timers", now() + wait, () => callback(...args), wait);
 self.requestAnimationFrame = (callback) => book("animationFrames", nextRefresh(), callback);
-self.clearTimeout = self.cancelAnimationFrame = cancel;
+self.clearTimeout = self.clearInterval = self.cancelAnimationFrame = cancel;
 
 function watch(type, names, see) {
   for (const name of type ? names : []) {
