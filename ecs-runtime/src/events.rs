@@ -18,6 +18,7 @@ struct Events<E> {
     last_step: Option<u64>,
     /// The earliest end that a reader saw in this frame.
     least_read: AtomicU64,
+    has_lazy_reader: bool,
 }
 
 impl<E> Events<E> {
@@ -43,8 +44,8 @@ impl<E> Events<E> {
 /// What the schedule does to every type of event.
 trait Upkeep: Any {
     fn begin_step(&mut self);
-    /// Drops what all have had the chance to read. True if a reader ran before an event that it awaits.
-    fn end_frame(&mut self) -> bool;
+    /// Drops what all have had the chance to read. True if a reader ran, or slept, before an event that it awaits.
+    fn end_frame(&mut self, has_slept: bool) -> bool;
 }
 
 impl<E: 'static> Upkeep for Events<E> {
@@ -52,7 +53,7 @@ impl<E: 'static> Upkeep for Events<E> {
         self.last_step = self.last_step.map(|_| self.end());
     }
 
-    fn end_frame(&mut self) -> bool {
+    fn end_frame(&mut self, has_slept: bool) -> bool {
         let least_read = std::mem::replace(self.least_read.get_mut(), u64::MAX);
         if self.kept.is_empty() {
             return false;
@@ -61,7 +62,7 @@ impl<E: 'static> Upkeep for Events<E> {
         let first = self.last_frame.min(self.last_step.unwrap_or(u64::MAX));
         self.kept.drain(..(first - self.first) as usize);
         self.first = first;
-        least_read < self.end()
+        least_read < self.end() || has_slept && self.has_lazy_reader && self.last_frame < self.end()
     }
 }
 
@@ -79,6 +80,7 @@ impl World {
                 this_frame: 0,
                 last_step: None,
                 least_read: AtomicU64::new(u64::MAX),
+                has_lazy_reader: false,
             });
             let place = self.resources.place(Type::of::<Events<E>>());
             self.event_types.0.push((place, |events| events.cast::<Events<E>>()));
@@ -110,9 +112,9 @@ impl World {
     }
 
     /// True if an event came too late for one of its readers, who needs another frame.
-    pub(crate) fn end_event_frame(&mut self) -> bool {
+    pub(crate) fn end_event_frame(&mut self, has_slept: bool) -> bool {
         let mut unread = false;
-        self.for_each_event_type(|events| unread |= events.end_frame());
+        self.for_each_event_type(|events| unread |= events.end_frame(has_slept));
         unread
     }
 }
@@ -163,24 +165,41 @@ pub struct ReaderState {
     is_fixed: bool,
 }
 
+/// What an event writer keeps between runs.
+pub struct WriterState {
+    place: usize,
+    /// How many events were kept as this run began.
+    kept: usize,
+}
+
 fn events_in<E>(run: &Run, place: usize) -> *mut Events<E> {
     run.world.resources.slots[place].pointer().expect("init inserted it")
 }
 
 // SAFETY: it declares the events as written.
 unsafe impl<E: Component> Param for EventWriter<'_, E> {
-    type State = usize;
+    type State = WriterState;
     type Item<'w> = EventWriter<'w, E>;
 
-    fn init(init: &mut Init) -> usize {
+    fn init(init: &mut Init) -> WriterState {
         init.world.events_mut::<E>();
-        init.resource(Type::of::<Events<E>>(), true, true)
+        WriterState { place: init.resource(Type::of::<Events<E>>(), true, true), kept: 0 }
     }
 
     #[inline]
-    unsafe fn fetch<'w>(place: &'w mut usize, run: &'w Run) -> Result<Self::Item<'w>, MissingResource> {
+    unsafe fn fetch<'w>(state: &'w mut WriterState, run: &'w Run) -> Result<Self::Item<'w>, MissingResource> {
         // SAFETY: the slot is that of these events, and the caller has the declared access.
-        Ok(EventWriter(unsafe { &mut (*events_in(run, *place)).kept }))
+        let kept = unsafe { &mut (*events_in(run, state.place)).kept };
+        state.kept = kept.len();
+        Ok(EventWriter(kept))
+    }
+
+    #[inline]
+    unsafe fn finish(state: &mut WriterState, run: &Run) {
+        // SAFETY: as for `fetch`.
+        if unsafe { &*events_in::<E>(run, state.place) }.kept.len() > state.kept {
+            run.world.resources.slots[state.place].stir(&run.world.store.log.stirs);
+        }
     }
 }
 
@@ -191,6 +210,7 @@ unsafe impl<E: Component> Param for EventReader<'_, E> {
 
     fn init(init: &mut Init) -> ReaderState {
         let events = init.world.events_mut::<E>();
+        events.has_lazy_reader |= init.access.is_lazy;
         if init.is_fixed {
             events.last_step = Some(events.first);
         }

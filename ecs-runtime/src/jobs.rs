@@ -179,6 +179,7 @@ impl Jobs {
 
 impl World {
     /// Turns what has arrived into events. What arrives meanwhile waits, so a busy sender cannot hold a frame.
+    #[inline(never)]
     pub(crate) fn deliver_jobs(&mut self) -> Result<()> {
         let mut outcome = Ok(());
         for _ in 0..self.deliveries.len() {

@@ -1,7 +1,7 @@
 //! The clocks, and when the next frame is wanted.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 /// The longest `delta`, in seconds.
 const LONGEST_DELTA: f64 = 0.25;
@@ -30,6 +30,9 @@ pub struct Time {
     by_frame: Requests,
     /// These hold until the next step, however many frames away that is.
     by_step: Requests,
+    is_stirred: AtomicBool,
+    /// Whether the last frame booked a deadline in real time.
+    had_real_deadline: bool,
 }
 
 /// Counts steps from an origin, so that their times do not depend on how frames fall.
@@ -101,6 +104,8 @@ impl Default for Time {
             fixed: FixedClock { step: 1.0 / 60.0, origin: 0.0, steps: 0, is_stepping: false },
             by_frame: Requests::default(),
             by_step: Requests::default(),
+            is_stirred: AtomicBool::new(false),
+            had_real_deadline: false,
         }
     }
 }
@@ -128,7 +133,7 @@ impl Time {
         self.delta = counted.min(LONGEST_DELTA) * self.speed();
         (self.counted_speed, self.real_left) = (self.speed(), 0.0);
         self.frame += 1;
-        self.by_frame = Requests::default();
+        self.had_real_deadline = std::mem::take(&mut self.by_frame).real.get().is_finite();
     }
 
     /// Game seconds since the last frame, of which at most 0.25 real seconds count.
@@ -228,7 +233,11 @@ impl Time {
     }
 
     /// How far this frame is past the latest fixed step, from 0 to 1, for drawing between two steps.
+    /// During a step it is 1.
     pub fn overstep(&self) -> f32 {
+        if self.fixed.is_stepping {
+            return 1.0;
+        }
         ((self.elapsed - self.fixed.after(self.fixed.steps)) / self.fixed.step).clamp(0.0, 1.0) as f32
     }
 
@@ -276,6 +285,16 @@ impl Time {
     /// Asks for the next frame at the display's rate, though nothing is drawn.
     pub fn keep_awake(&self) {
         self.requests().kept_awake_by.get_or_init(|| crate::current_system().unwrap_or("the host"));
+    }
+
+    /// For a [lazy](crate::IntoSystems::lazy) system that books a deadline, or whose work depends on game time: has
+    /// the lazy systems run in the next frame in which that can matter. It asks for no frame.
+    pub fn stir(&self) {
+        self.is_stirred.store(true, Relaxed);
+    }
+
+    pub(crate) fn take_stir(&mut self) -> bool {
+        (self.speed() > 0.0 || self.had_real_deadline) && std::mem::take(self.is_stirred.get_mut())
     }
 
     /// For the host: what this frame asked for.

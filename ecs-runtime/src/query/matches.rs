@@ -132,7 +132,7 @@ impl Matches {
             }
         }
         self.count();
-        self.is_watched = self.shape.writes.iter().any(|written| !store.log.watchers(written.id).is_empty());
+        self.is_watched = self.shape.writes.iter().any(|written| store.log.is_heeded(written.id));
         self.layout = store.layout;
     }
 
@@ -196,6 +196,10 @@ impl Matches {
     /// # Safety
     /// The caller has write access to the written components, and none of its own parameters is live.
     pub unsafe fn commit(&mut self, store: &Store, author: Author) {
+        if self.lent.is_empty() {
+            return;
+        }
+        store.log.stirs.stir();
         let entities = store.entities_by_id();
         for written in &self.shape.writes {
             let is_optional = !self.shape.with.contains(written);

@@ -61,6 +61,13 @@ pub(super) enum Code {
     Exclusive(Box<dyn FnMut(&mut World) -> Result<()>>),
 }
 
+/// When a system of a phase also runs with the fixed steps.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Escort {
+    Around,
+    BeforeReaders,
+}
+
 /// One system, before the schedule is built.
 pub(super) struct Declared {
     pub name: String,
@@ -68,6 +75,8 @@ pub(super) struct Declared {
     pub conditions: Vec<Function<'static, bool>>,
     pub on_frame_thread: bool,
     pub is_passive: bool,
+    pub is_lazy: bool,
+    pub escort: Option<Escort>,
     pub phase: Option<Phase>,
     pub labels: Vec<Label>,
     pub before: Vec<Label>,
@@ -91,6 +100,8 @@ impl Systems {
             conditions,
             on_frame_thread: false,
             is_passive: false,
+            is_lazy: false,
+            escort: None,
             phase: None,
             labels,
             before,
@@ -174,6 +185,25 @@ pub trait IntoSystems<M>: Sized {
     /// Where every fixed system is passive, a frame runs only the last step that is due.
     fn passive(self) -> Systems {
         self.into_systems().each(|system| system.is_passive = true)
+    }
+
+    /// Leaves it out, conditions and all, from the third frame in which nothing that any lazy system uses was touched.
+    ///
+    /// The resources that lazy systems write do not count as touched for this, and nor does the clock: one whose work
+    /// depends on that calls [`Time::stir`](crate::Time::stir). One that takes `&mut World` goes by its conditions.
+    fn lazy(self) -> Systems {
+        self.into_systems().each(|system| system.is_lazy = true)
+    }
+
+    /// Makes a system of a phase also run before and after each fixed step, at that step's time, so that what it
+    /// plays keeps in step with the rules. Where every fixed system is passive, it does not.
+    fn around_steps(self) -> Systems {
+        self.into_systems().each(|system| system.escort = Some(Escort::Around))
+    }
+
+    /// Makes a system of a phase also run before each fixed step, if a fixed system uses a resource that it writes.
+    fn before_steps_that_read_it(self) -> Systems {
+        self.into_systems().each(|system| system.escort = Some(Escort::BeforeReaders))
     }
 
     /// Names it in messages, profiles and graphs, in place of its function's name.

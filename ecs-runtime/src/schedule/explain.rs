@@ -15,7 +15,7 @@ pub struct SystemCost {
     pub name: &'static str,
     /// Milliseconds for one run, conditions included, or `None` if it was never timed.
     pub ms: Option<f64>,
-    /// Whether its conditions held when it was last due.
+    /// Whether its conditions held when they were last asked. A lazy system that sleeps runs in no time.
     pub ran: bool,
 }
 
@@ -36,7 +36,7 @@ impl Schedule {
         self.frame_stages().iter().flat_map(|stage| &stage.systems).map(|system| SystemCost {
             name: system.name.text(),
             ms: system.timings[0].map(|ns| f64::from(ns) / 1e6),
-            ran: system.ran,
+            ran: system.is_enabled,
         })
     }
 

@@ -50,6 +50,7 @@ impl Graph {
     ///
     /// # Safety
     /// The world is the one that they were built for, nothing else uses it, and `part` is within one stretch.
+    #[inline(never)]
     pub unsafe fn run(
         &mut self,
         systems: &mut [System],

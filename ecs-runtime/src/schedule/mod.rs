@@ -4,16 +4,18 @@ mod blueprint;
 mod build;
 mod config;
 mod explain;
+mod fixed;
 mod graph;
 mod order;
 mod stage;
 mod system;
 
 use anyhow::Result;
-use becalm_profiling::now_ns;
+
 pub use blueprint::{Blueprint, Setup};
 pub use config::{IntoLabel, IntoSystems, Phase, Systems, non_send};
 pub use explain::SystemCost;
+use fixed::Steps;
 use stage::Stage;
 use system::Frame;
 
@@ -27,8 +29,7 @@ use crate::world::World;
 const FRAMES_A_TIMING: u64 = 32;
 /// The most changes of one state at one point in a frame.
 const MOST_TRANSITIONS: usize = 64;
-/// While fixed systems are at work, a resting game lets them fall at most so many game seconds behind.
-const LONGEST_FIXED_REST: f64 = 0.25;
+
 /// Real seconds before its frame that news which ends a rest counts from, as it would at the display's rate.
 const NEWS_LEAD: f64 = 1.0 / 60.0;
 
@@ -75,22 +76,19 @@ pub struct Schedule {
     times_every_frame: bool,
     /// Since the gameplay phase began, something has happened that its systems have yet to see.
     is_behind: bool,
-    /// The game time of the frame that was booked to give the fixed systems a step.
-    booked_step: Option<f64>,
-    fixed_ns: i64,
+    steps: Steps,
 }
 
 impl Schedule {
     fn new(stages: Vec<Stage>, machines: Vec<Box<dyn Machine>>, world: &World) -> Self {
         Self {
+            steps: Steps::new(&stages),
             stages,
             machines,
             identity: world.identity,
             frames: 0,
             times_every_frame: false,
             is_behind: false,
-            booked_step: None,
-            fixed_ns: 0,
         }
     }
 
@@ -130,15 +128,18 @@ impl Schedule {
         let frame = Frame { crew: threads.0.as_deref(), is_timed };
         let _dismiss = Dismiss(frame);
 
+        if clock(world).take_stir() {
+            world.store.log.stirs.stir_alone();
+        }
         let mut outcome = Ok(());
-        self.fixed_ns = 0;
+        self.steps.ns = 0;
         if let Some(take_in) = take_in {
             if self.frames > 0 && self.has_fixed_gameplay() {
                 outcome = self.run_fixed_steps(world, frame, NEWS_LEAD);
             }
             if take_in(world) || !world.deliveries.is_empty() {
                 // The booked step may have come before the news.
-                self.booked_step = None;
+                self.steps.booked = None;
             }
         }
         outcome = outcome.and(world.deliver_jobs());
@@ -152,60 +153,20 @@ impl Schedule {
         let comings_and_goings = world.store.log.comings_and_goings;
         outcome = outcome.and(self.run_stage(When::Frame(Phase::Gameplay), world, frame));
         outcome = outcome.and(self.run_stage(When::Frame(Phase::Picture), world, frame));
-        self.is_behind |= world.end_event_frame() || world.store.log.comings_and_goings != comings_and_goings;
-        self.book_next_frame(world);
-        outcome
-    }
-
-    /// Makes sure that a game which ticks only for its deadlines leaves nothing half done.
-    fn book_next_frame(&mut self, world: &World) {
-        let mut fixed = self.stages[When::Fixed.stage()].systems.iter().filter(|system| !system.is_passive);
+        let has_slept = world.store.log.stirs.end_frame();
+        self.is_behind |=
+            world.end_event_frame(has_slept) || world.store.log.comings_and_goings != comings_and_goings;
+        let time = clock(world);
         if self.is_behind {
-            world.resource::<Time>().wake_in_real(0.0);
+            time.wake_in_real(0.0);
         }
-        if fixed.clone().next().is_none() {
-            return;
-        }
-        // Any other frame may have made a fixed system's condition true, which only a step can find out.
-        let time = world.resource::<Time>();
-        let was_booked = self.booked_step.is_some_and(|at| time.elapsed() + time.fixed_step() >= at);
-        let is_wanted = !was_booked || self.is_behind || fixed.any(|system| system.ran);
-        self.booked_step =
-            is_wanted.then(|| time.elapsed() + LONGEST_FIXED_REST.max(time.fixed_step() * 2.0));
-        self.booked_step.inspect(|&at| time.wake_at(at));
+        self.book_next_step(time);
+        outcome
     }
 
     /// Times every system in every frame, for [`Self::costs`]. That adds two reads of the clock to each.
     pub fn time_every_frame(&mut self, on: bool) {
         self.times_every_frame = on;
-    }
-
-    /// Whether there is a fixed system that is not passive.
-    pub fn has_fixed_gameplay(&self) -> bool {
-        self.stages[When::Fixed.stage()].systems.iter().any(|system| !system.is_passive)
-    }
-
-    /// For the host: the real seconds that the last frame's fixed steps took, or 0 if all are passive.
-    pub fn fixed_seconds(&self) -> f64 {
-        self.fixed_ns as f64 / 1e9
-    }
-
-    /// Runs the steps that have been due for `overdue` real seconds.
-    fn run_fixed_steps(&mut self, world: &mut World, frame: Frame, overdue: f64) -> Result<()> {
-        fn time(world: &mut World) -> &mut Time {
-            world.resources.get_mut(None).expect("a world keeps its `Time`")
-        }
-        let started = self.has_fixed_gameplay().then(now_ns);
-        if started.is_none() {
-            time(world).skip_steps(u64::from(!self.stages[When::Fixed.stage()].systems.is_empty()));
-        }
-        let mut outcome = Ok(());
-        while time(world).next_step(overdue) {
-            world.begin_event_step();
-            outcome = outcome.and(self.run_stage(When::Fixed, world, frame));
-        }
-        self.fixed_ns += started.map_or(0, |started| now_ns() - started);
-        outcome
     }
 
     /// Runs a stage, and then the changes of state that are waiting.
@@ -229,6 +190,11 @@ impl Schedule {
         }
         outcome
     }
+}
+
+/// The world's clock, which the schedule moves without touching it.
+fn clock(world: &mut World) -> &mut Time {
+    world.resources.get_mut(None).expect("a world keeps its `Time`")
 }
 
 /// Sends a frame's helpers home however it ends.

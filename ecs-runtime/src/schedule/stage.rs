@@ -109,10 +109,7 @@ impl Stage {
             stretch.with_commands.iter().for_each(|&index| note(self.systems[index].apply(world)));
             if let Some(exclusive) = self.systems.get_mut(end) {
                 // SAFETY: the caller's promise.
-                unsafe { note(exclusive.run_exclusive(world, frame)) };
-                if exclusive.access.has_commands {
-                    note(exclusive.apply(world));
-                }
+                note(unsafe { exclusive.run_alone(world, frame) });
             }
         }
         if let Some(crew) = frame.crew.filter(|_| frame.is_timed) {
@@ -122,6 +119,7 @@ impl Stage {
     }
 
     /// Decides from the timings which part of each stretch is worth threads.
+    #[inline(never)]
     fn plan(&mut self, threads: usize) {
         self.is_in_doubt = false;
         for index in 0..self.stretches.len() {

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use becalm_profiling::{Scope, now_ns};
 
-use super::config::{Code, Declared};
+use super::config::{Code, Declared, Escort};
 use crate::error::BuildError;
 use crate::system::{Access, Function, Init, Run, SystemName, blame};
 use crate::threads::{Crew, Sharing};
-use crate::world::{Author, World};
+use crate::world::{Author, Sleeper, World};
 
 /// What all the systems of one frame share.
 #[derive(Clone, Copy)]
@@ -22,13 +22,19 @@ pub(super) struct System {
     conditions: Vec<Function<'static, bool>>,
     pub name: &'static SystemName,
     author: Author,
-    /// Its conditions held when it was last due.
+    /// It is lazy, or has conditions.
+    may_skip: bool,
+    sleeper: Option<Sleeper>,
+    /// Its conditions held when they were last asked.
+    pub is_enabled: bool,
+    /// It was enabled and awake when it was last due.
     pub ran: bool,
     /// The latest timings in nanoseconds, newest first.
     pub timings: [Option<f32>; 3],
     /// Boxed, because frames walk past it.
     pub access: Box<Access>,
     pub is_passive: bool,
+    pub escort: Option<Escort>,
 }
 
 impl System {
@@ -38,24 +44,32 @@ impl System {
         world: &mut World,
         is_fixed: bool,
     ) -> Result<Self, BuildError> {
-        let Declared { mut code, mut conditions, on_frame_thread, is_passive, .. } = declared;
-        let mut access = Access { on_frame_thread, ..Access::default() };
+        let Declared { mut code, mut conditions, on_frame_thread, is_passive, is_lazy, escort, .. } =
+            declared;
+        let mut access = Access { on_frame_thread, is_lazy, ..Access::default() };
         for condition in &mut conditions {
             condition.init(Init::new(world, &mut access, name.text(), is_fixed))?;
         }
         if let Code::Shared(function) = &mut code {
             function.init(Init::new(world, &mut access, name.text(), is_fixed))?;
         }
+        if is_lazy {
+            access.heed(world);
+        }
         let author = world.store.log.author(name.text());
         Ok(Self {
+            may_skip: is_lazy || !conditions.is_empty(),
+            sleeper: is_lazy.then(Sleeper::default),
             code,
             conditions,
             name,
             author,
+            is_enabled: false,
             ran: false,
             timings: [None; 3],
             access: Box::new(access),
             is_passive,
+            escort,
         })
     }
 
@@ -83,8 +97,8 @@ impl System {
         self.name.replace_current();
         run.author = self.author;
         match &mut self.code {
-            Code::Shared(function) if self.conditions.is_empty() && !is_observed => {
-                self.ran = true;
+            Code::Shared(function) if !self.may_skip && !is_observed => {
+                (self.is_enabled, self.ran) = (true, true);
                 // SAFETY: the caller's promise.
                 unsafe { function.run(run) }
             }
@@ -97,14 +111,21 @@ impl System {
     /// As for [`run_each`].
     #[inline(never)]
     unsafe fn run_in_full(&mut self, run: &Run, scope: &mut Scope, is_timed: bool) -> Result<()> {
-        if !self.conditions.is_empty() {
+        if self.may_skip {
             scope.close();
+        }
+        if self.sleeper.as_mut().is_some_and(|sleeper| sleeper.sleeps(&run.world.store.log.stirs)) {
+            self.ran = false;
+            if is_timed {
+                self.note_timing(0);
+            }
+            return Ok(());
         }
         let began = is_timed.then(now_ns);
         // SAFETY: the caller's promise, as the access covers the conditions.
         let refusal =
             self.conditions.iter_mut().map(|c| unsafe { c.run(run) }).find(|held| !matches!(held, Ok(true)));
-        self.ran = refusal.is_none();
+        (self.is_enabled, self.ran) = (refusal.is_none(), refusal.is_none());
         let result = match (refusal, &mut self.code) {
             (Some(refusal), _) => refusal.map(drop),
             (None, Code::Exclusive(_)) => Ok(()),
@@ -115,16 +136,27 @@ impl System {
             }
         };
         if let Some(began) = began {
-            self.timings = [Some((now_ns() - began) as f32), self.timings[0], self.timings[1]];
+            self.note_timing(now_ns() - began);
         }
         result
     }
 
+    fn note_timing(&mut self, ns: i64) {
+        self.timings = [Some(ns as f32), self.timings[0], self.timings[1]];
+    }
+
+    /// Runs any kind of system while no other does, and applies its commands.
+    ///
     /// # Safety
     /// The world is the one that it was built for.
-    pub unsafe fn run_exclusive(&mut self, world: &mut World, frame: Frame) -> Result<()> {
+    pub unsafe fn run_alone(&mut self, world: &mut World, frame: Frame) -> Result<()> {
         // SAFETY: the caller's promise, and the world is borrowed mutably on its own thread.
-        unsafe { run_each(std::slice::from_mut(self), world, frame, None) }?;
+        let outcome = unsafe { run_each(std::slice::from_mut(self), world, frame, None) };
+        let outcome = outcome.and_then(|()| self.run_exclusive(world, frame));
+        if self.access.has_commands { outcome.and(self.apply(world)) } else { outcome }
+    }
+
+    fn run_exclusive(&mut self, world: &mut World, frame: Frame) -> Result<()> {
         let (true, Code::Exclusive(code)) = (self.ran, &mut self.code) else { return Ok(()) };
         let _scope = self.name.scope.enter();
         let began = frame.is_timed.then(now_ns);

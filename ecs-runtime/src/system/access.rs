@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::error::BuildError;
 use crate::query::Shape;
+
 use crate::world::{Type, Watcher, World, protection};
 
 /// Something that systems can conflict over. One type can be both.
@@ -28,6 +29,8 @@ pub(crate) struct Access {
     /// It holds something that is not `Send`.
     pub on_frame_thread: bool,
     pub has_commands: bool,
+    /// It sleeps while nothing stirs.
+    pub is_lazy: bool,
 }
 
 impl Access {
@@ -35,6 +38,27 @@ impl Access {
         match self.borrows.iter_mut().find(|known| known.space == space && known.ty == ty) {
             Some(known) => known.writes |= writes,
             None => self.borrows.push(Borrow { space, ty, writes }),
+        }
+    }
+
+    /// Whether it uses a resource that `writer` writes.
+    pub fn depends_on(&self, writer: &Self) -> bool {
+        let mut written =
+            writer.borrows.iter().filter(|borrow| borrow.writes && borrow.space == Space::Resource);
+        written
+            .any(|written| self.borrows.iter().any(|own| own.space == written.space && own.ty == written.ty))
+    }
+
+    /// Makes a touch of anything that it uses wake the lazy systems.
+    pub fn heed(&self, world: &mut World) {
+        for &Borrow { space, ty, .. } in &self.borrows {
+            match space {
+                Space::Component => world.store.log.heed(ty.id),
+                Space::Resource => {
+                    let place = world.resources.place(ty);
+                    world.resources.slots[place].stirs = true;
+                }
+            }
         }
     }
 

@@ -12,6 +12,8 @@ pub struct ResourceState {
     seen: u64,
     /// This run has borrowed the value mutably.
     written: bool,
+    /// A lazy system writes its own books whenever it runs, which must not keep it awake.
+    is_lazy: bool,
 }
 
 impl ResourceState {
@@ -25,6 +27,9 @@ impl ResourceState {
         let slot = self.slot(run);
         if std::mem::take(&mut self.written) {
             slot.touch(run.author);
+            if !self.is_lazy {
+                slot.stir(&run.world.store.log.stirs);
+            }
         }
         self.seen = slot.history.get().count;
     }
@@ -99,7 +104,8 @@ macro_rules! resource_param {
             fn declare(init: &mut Init, required: bool) -> ResourceState {
                 init.access.on_frame_thread |= $pinned;
                 let writes = !stringify!($($mut)?).is_empty();
-                ResourceState { place: init.resource(Type::of::<T>(), writes, required), seen: 0, written: false }
+                let place = init.resource(Type::of::<T>(), writes, required);
+                ResourceState { place, seen: 0, written: false, is_lazy: init.access.is_lazy }
             }
         }
 

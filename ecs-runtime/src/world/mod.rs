@@ -5,6 +5,7 @@ mod fields;
 mod hierarchy;
 mod locate;
 mod resources;
+mod stirs;
 mod store;
 mod touch;
 
@@ -21,6 +22,7 @@ use hecs::{Entity, TypeIdMap};
 pub(crate) use hierarchy::protection;
 pub use hierarchy::{Active, Children, Descendants, Hierarchy, Inactive, Name, Parent};
 pub(crate) use resources::{History, Slot};
+pub(crate) use stirs::{Sleeper, Stirs};
 pub(crate) use store::{Store, Type};
 pub(crate) use touch::{Author, Touch, TouchLog, TouchSet, Watcher};
 
@@ -199,7 +201,7 @@ impl World {
 
     /// Adds or replaces the resource of this type. Systems reach one that is not `Send + Sync` as `NonSend`.
     pub fn insert_resource<T: 'static>(&mut self, value: T) {
-        self.resources.insert(value, self.store.author);
+        self.resources.insert(value, &self.store);
     }
 
     /// The resource of this type, which is made by `Default` if there is none. It does not count as touched.
@@ -212,7 +214,7 @@ impl World {
 
     /// Takes a resource out.
     pub fn remove_resource<T: 'static>(&mut self) -> Option<T> {
-        self.resources.remove()
+        self.resources.remove(&self.store)
     }
 
     /// A resource that may be absent.
@@ -222,7 +224,7 @@ impl World {
 
     /// A resource that may be absent, and counts as touched.
     pub fn try_resource_mut<T: 'static>(&mut self) -> Option<&mut T> {
-        self.resources.get_mut(Some(self.store.author))
+        self.resources.get_mut(Some(&self.store))
     }
 
     /// A resource.

@@ -5,7 +5,8 @@ use std::cell::{Cell, UnsafeCell};
 
 use hecs::TypeIdMap;
 
-use super::{Author, Type};
+use super::{Author, Stirs, Store, Type};
+use crate::time::Time;
 
 /// How many of a resource's latest touches keep their author.
 const REMEMBERED: u64 = 4;
@@ -35,6 +36,8 @@ pub(crate) struct Slot {
     pub history: Cell<History>,
     /// Someone promised to insert it before it is needed.
     pub expected: bool,
+    /// A lazy system uses it.
+    pub stirs: bool,
 }
 
 impl Slot {
@@ -54,6 +57,20 @@ impl Slot {
         history.authors[(history.count % REMEMBERED) as usize] = author;
         history.count += 1;
         self.history.set(history);
+    }
+
+    /// Wakes the lazy systems, if one of them uses it.
+    #[inline]
+    pub fn stir(&self, stirs: &Stirs) {
+        if self.stirs {
+            stirs.stir();
+        }
+    }
+
+    /// Notes a change that was made through `&mut World`.
+    fn touch_directly(&self, store: &Store) {
+        self.touch(store.author);
+        self.stir(&store.log.stirs);
     }
 }
 
@@ -77,15 +94,16 @@ impl Resources {
         self.places.get(&Type::of::<T>().id).map(|&place| &self.slots[place])
     }
 
-    pub fn insert<T: 'static>(&mut self, value: T, author: Author) {
+    pub fn insert<T: 'static>(&mut self, value: T, store: &Store) {
         let place = self.place(Type::of::<T>());
         self.slots[place].value = Some(Box::new(UnsafeCell::new(value)));
-        self.slots[place].touch(author);
+        self.slots[place].touch_directly(store);
     }
 
-    pub fn remove<T: 'static>(&mut self) -> Option<T> {
+    pub fn remove<T: 'static>(&mut self, store: &Store) -> Option<T> {
         let place = self.place(Type::of::<T>());
         let value = Box::into_raw(self.slots[place].value.take()?);
+        self.slots[place].stir(&store.log.stirs);
         // SAFETY: `insert` made this box from an `UnsafeCell<T>`.
         Some(unsafe { Box::from_raw(value.cast::<UnsafeCell<T>>()) }.into_inner())
     }
@@ -96,11 +114,16 @@ impl Resources {
         self.slot::<T>()?.pointer().map(|value| unsafe { &*value })
     }
 
-    /// Logs a touch if there is an author.
-    pub fn get_mut<T: 'static>(&mut self, author: Option<Author>) -> Option<&mut T> {
+    /// Logs a touch if it is given the store.
+    pub fn get_mut<T: 'static>(&mut self, store: Option<&Store>) -> Option<&mut T> {
         let slot = self.slot::<T>()?;
         let value = slot.pointer()?;
-        author.inspect(|&author| slot.touch(author));
+        match store {
+            // The host moves the clock in every frame, which is no reason to wake a lazy system.
+            Some(store) if Type::of::<T>() == Type::of::<Time>() => slot.touch(store.author),
+            Some(store) => slot.touch_directly(store),
+            None => {}
+        }
         // SAFETY: the slot holds a `T`, and `self` is borrowed mutably for as long as the result.
         Some(unsafe { &mut *value })
     }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use hecs::{Entity, TypeIdMap};
 
-use super::Store;
+use super::{Stirs, Store};
 
 /// A system's name, as an index that is cheap to store. The default stands for code outside any system.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -161,12 +161,14 @@ impl Watcher {
 /// The watchers of every component, and the names of those who touch.
 #[derive(Default)]
 pub(crate) struct TouchLog {
+    /// A component that a lazy system uses has an entry too, even an empty one.
     watchers: TypeIdMap<Vec<Arc<Watcher>>>,
     /// The name of each author but the default.
     names: Vec<&'static str>,
     authors: HashMap<&'static str, Author>,
     /// How many components have ever been added or removed.
     pub comings_and_goings: u64,
+    pub stirs: Stirs,
 }
 
 impl TouchLog {
@@ -174,9 +176,23 @@ impl TouchLog {
         self.watchers.get(&component).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether anyone needs to know that the component was written.
+    pub fn is_heeded(&self, component: TypeId) -> bool {
+        self.watchers.contains_key(&component)
+    }
+
+    /// Makes writing the component wake the lazy systems.
+    pub fn heed(&mut self, component: TypeId) {
+        self.watchers.entry(component).or_default();
+    }
+
     pub fn record(&mut self, component: TypeId, entity: Entity, kind: Kind, author: Author) {
         self.comings_and_goings += u64::from(kind != Kind::Written);
-        for watcher in self.watchers(component) {
+        let watchers = self.watchers.get(&component);
+        if watchers.is_some() || kind != Kind::Written {
+            self.stirs.stir_alone();
+        }
+        for watcher in watchers.into_iter().flatten() {
             // SAFETY: `&mut self` means that no system is running.
             unsafe { watcher.edit(|set| set.record(entity, kind, author)) }
         }

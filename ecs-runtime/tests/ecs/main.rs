@@ -7,6 +7,7 @@ mod explaining;
 mod game;
 mod hierarchy;
 mod jobs;
+mod lazy;
 mod missed_calls;
 mod mistakes;
 mod ordering;

@@ -164,3 +164,23 @@ fn a_step_that_puts_the_speed_back_neither_leaps_nor_loses_time() {
         assert!((world.resource::<Time>().elapsed() - 0.1).abs() < 1e-9);
     }
 }
+
+#[test]
+fn a_system_of_a_phase_can_run_with_the_steps_and_at_their_time() {
+    fn play(time: Res<Time>, mut times: ResMut<Log<f64>>, mut words: ResMut<Words>) {
+        times.0.push((time.elapsed() / STEP * 2.0).round() / 2.0);
+        words.0.push("play");
+    }
+    let place = |mut words: ResMut<Words>| words.0.push("place");
+    let unread = |mut runs: ResMut<u32>| *runs += 1;
+    let game_with = |rule| {
+        let mut app = Blueprint::new();
+        let followers = (place.before_steps_that_read_it(), unread.before_steps_that_read_it());
+        app.init_resource::<Log<f64>>().insert_resource(0_u32).add_fixed_system(rule);
+        Game::new(app.add_system((play.around_steps(), followers).in_phase(Phase::Picture)))
+    };
+    let mut game = game_with(say("step"));
+    assert_eq!(game.step(2.5 * STEP).said(), "play place step play play place step play play place");
+    assert_eq!((game.take::<f64>(), *game.world.resource::<u32>()), (vec![1.0, 1.0, 2.0, 2.0, 2.5], 1));
+    assert_eq!(game_with(say("step").passive()).step(2.5 * STEP).said(), "step play place");
+}
