@@ -7,6 +7,7 @@
 //! 3. Calls [`Runtime::step`], carries out [`Runtime::commands`], and calls [`Runtime::present`].
 
 mod audit;
+mod drawing;
 mod events;
 mod graphics;
 mod lag;
@@ -19,11 +20,12 @@ use becalm_ecs::prelude::*;
 use becalm_profiling::{FRAME_SCOPE, now_ns, scope};
 use becalm_render_graph::Gpu;
 use becalm_systems::asset::Assets;
-use becalm_systems::frame::Frame;
-use becalm_systems::picture::{Awake, audit_frame};
+
+use becalm_systems::picture::Awake;
 use becalm_systems::scene::{Canvas, Quality, Redraw};
 
 pub use self::audit::AuditError;
+use self::drawing::surface_size;
 use self::graphics::Graphics;
 pub(crate) use self::graphics::NodeMaker;
 pub use self::graphics::Overlay;
@@ -31,7 +33,7 @@ use self::lag::Lag;
 use self::meter::Meter;
 use self::recording::Recording;
 use crate::host::{Host, HostCommand, HostEvent, Outbox, Waker};
-use crate::pacer::{Next, Outcome, Pacer, Rest};
+use crate::pacer::{Next, Outcome, Pacer, Rest, TICK};
 use crate::readout::Readout;
 use crate::{App, Options, Random, Report, audio, http, hud, save};
 
@@ -172,20 +174,6 @@ impl Runtime {
         self.commands.drain(..)
     }
 
-    /// Puts the kept picture on the surface, under `overlay`, unless the surface has it already.
-    pub fn present(&mut self, overlay: Option<&mut dyn Overlay>) -> Result<()> {
-        let is_resizing = self.held.iter().any(|event| matches!(event, HostEvent::Resized { .. }));
-        let can_show = self.is_exposed && self.drawn.is_some() && !self.pacer.is_hidden() && !is_resizing;
-        if let Some(graphics) = self.graphics.as_mut().filter(|graphics| can_show && !graphics.is_lost()) {
-            scope!("present");
-            self.is_exposed = !graphics.present(surface_size(&self.world), overlay)?;
-            if self.is_exposed {
-                self.pacer.stir();
-            }
-        }
-        Ok(())
-    }
-
     /// What the game has cost so far.
     pub fn report(&self) -> Report {
         self.meter.report(&self.world, &self.schedule, &self.threads, self.graphics.as_ref())
@@ -223,7 +211,8 @@ impl Runtime {
         let is_alone = self.pacer.is_resting() && !is_headless && self.heavy_frames < HEAVY_FRAMES;
         let alone = Threads::single();
         let threads = if is_alone { &alone } else { &self.threads };
-        if std::mem::take(&mut self.owes_steps) {
+        // A hitch is a gap like a rest: what comes with this frame must not begin back in it.
+        if std::mem::take(&mut self.owes_steps) || gap > TICK {
             self.schedule.run_after_rest(&mut self.world, threads, &mut |world| {
                 let has_news = !self.held.is_empty();
                 self.held.drain(..).for_each(|event| events::take_in(world, event));
@@ -248,44 +237,6 @@ impl Runtime {
         http::drain(world, |command| commands.push(HostCommand::Http(command)));
         commands.append(&mut world.resource_mut::<Outbox>().commands);
         Ok(())
-    }
-
-    /// Says whether there is a new picture, and whether the renderer has more to prepare.
-    fn draw(&mut self) -> Result<(bool, bool)> {
-        if self.pacer.is_hidden() || self.is_gpu_lost() {
-            return Ok((false, false));
-        }
-        let (frame, options) = (self.world.resource::<Frame>(), self.world.resource::<Options>());
-        let mut is_new = self.drawn != Some(frame.version);
-        let Some(graphics) = &mut self.graphics else {
-            self.drawn = Some(frame.version);
-            return Ok((is_new, false));
-        };
-
-        let started = now_ns();
-        let mut is_preparing = graphics.renderer.prepare(frame);
-        while is_preparing && options.is_headless() && !graphics.is_lost() {
-            is_preparing = graphics.renderer.prepare(frame);
-        }
-        is_new |= graphics.renderer.needs_redraw();
-        // The last picture stays while pipelines are built one a tick, unless every frame must have its own.
-        if is_new && is_preparing && !options.always_draw && options.frames.is_none() {
-            is_new = graphics.renderer.is_ready_for(frame);
-        }
-        if is_new {
-            self.drawn = Some(frame.version);
-            graphics.renderer.set_timing(options.is_measured() || options.is_recorded());
-            let stats = graphics.renderer.render(frame);
-            self.meter.add_picture(stats, now_ns() - started);
-            self.is_exposed = true;
-        }
-        if options.audit && !is_preparing {
-            scope!("audit");
-            let fresh = audit_frame(&mut self.world);
-            graphics.start_audit(self.meter.frames.total() + 1, &fresh, &self.nodes)?;
-        }
-        self.meter.audited += graphics.collect_audits()?;
-        Ok((is_new, is_preparing))
     }
 
     fn outcome(&self, now: f64, is_busy: bool) -> Outcome {
@@ -343,13 +294,13 @@ impl Runtime {
         self.pacer.is_hidden()
     }
 
+    /// Whether the game rests with fixed steps to catch up on.
+    pub(crate) fn owes_steps(&self) -> bool {
+        self.owes_steps
+    }
+
     /// Whether the pacer has stopped asking for animation frames.
     pub(crate) fn is_resting(&self) -> bool {
         self.pacer.is_resting()
     }
-}
-
-fn surface_size(world: &World) -> [u32; 2] {
-    let canvas = world.resource::<Canvas>();
-    (canvas.size * canvas.pixel_ratio).round().to_array().map(|side| (side as u32).clamp(1, canvas.max_side))
 }

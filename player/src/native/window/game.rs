@@ -12,6 +12,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{CursorIcon, Fullscreen, Window};
 
 use super::Launch;
+use super::visibility::Visibility;
 use crate::Options;
 use crate::host::{Cursor, HostCommand, HostEvent};
 use crate::native::audio::Speaker;
@@ -24,8 +25,6 @@ use crate::native::{DEFAULT_SIZE, Notice, Post, http, motion, relay};
 use crate::pacer::Next;
 use crate::runtime::Runtime;
 
-/// How often a running game asks whether its window is minimised, which X11 does not announce.
-const VISIBILITY_CHECK: Duration = Duration::from_millis(250);
 /// A GPU that is lost this many times, each soon after the last, is not coming back.
 const MAX_LOSSES: u32 = 5;
 const SOON: Duration = Duration::from_secs(10);
@@ -45,10 +44,7 @@ pub(super) struct Game {
     /// The display's period, and the earliest time for another animation frame.
     refresh: Duration,
     next_refresh: Instant,
-    visibility_checked: Instant,
-    /// When to ask once more, since a window manager may set the state after the event that hinted at it.
-    recheck: Option<Instant>,
-    is_occluded: bool,
+    visibility: Visibility,
     /// The game's choice, which the HUD overrides while the pointer is over it.
     cursor: Cursor,
     is_over_hud: bool,
@@ -77,6 +73,7 @@ impl Game {
         let mut game = Self {
             runtime,
             hud,
+            visibility: Visibility::new(&window),
             window,
             input: Translator::default(),
             clipboard: Clipboard::default(),
@@ -87,9 +84,7 @@ impl Game {
             start,
             refresh: Duration::ZERO,
             next_refresh: start,
-            visibility_checked: start,
-            recheck: None,
-            is_occluded: false,
+
             cursor: Cursor::Default,
             is_over_hud: false,
             losses: (0, start),
@@ -126,9 +121,10 @@ impl Game {
             WindowEvent::Moved(_) => self.refresh = refresh(&self.window),
             WindowEvent::Focused(_) => self.doubt_visibility(),
             WindowEvent::Occluded(is_occluded) => {
-                self.is_occluded = is_occluded;
+                self.visibility.is_occluded = is_occluded;
                 self.doubt_visibility();
             }
+            WindowEvent::RedrawRequested if self.visibility.take_answer() => self.check_visibility(),
             WindowEvent::RedrawRequested => {
                 self.runtime.handle(HostEvent::Exposed);
                 self.doubt_visibility();
@@ -140,13 +136,11 @@ impl Game {
     /// Does whatever is due.
     pub fn turn(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let now = Instant::now();
-        if self.recheck.take_if(|due| *due <= now).is_some() {
+        if self.visibility.take_due(now) {
             self.check_visibility();
         }
         if self.frame_due().is_some_and(|due| due <= now) {
-            if now > self.visibility_checked + VISIBILITY_CHECK {
-                self.check_visibility();
-            }
+            self.check_visibility();
             if self.runtime.is_gpu_lost() && !self.runtime.is_hidden() {
                 self.recover(event_loop)?;
             }
@@ -157,13 +151,19 @@ impl Game {
         {
             self.runtime.handle(HostEvent::Exposed);
         }
-        self.runtime.present(Some(&mut self.hud))
+        if self.runtime.can_present() && !self.visibility.awaits_compositor() {
+            self.window.pre_present_notify();
+            if self.runtime.present(Some(&mut self.hud))? {
+                self.visibility.presented(&self.window);
+            }
+        }
+        Ok(())
     }
 
     /// When there is next something to do.
     pub fn due(&self) -> Option<Instant> {
         let hud = self.hud.due().filter(|_| !self.runtime.is_hidden());
-        [self.frame_due(), hud, self.recheck].into_iter().flatten().min()
+        [self.frame_due(), hud, self.visibility.due()].into_iter().flatten().min()
     }
 
     pub fn is_over(&self) -> bool {
@@ -180,6 +180,9 @@ impl Game {
     }
 
     fn frame_due(&self) -> Option<Instant> {
+        if self.visibility.awaits_compositor() {
+            return None;
+        }
         match self.runtime.next() {
             Next::Frame => Some(self.next_refresh),
             Next::At(time) => self.start.checked_add(Duration::try_from_secs_f64(time).ok()?),
@@ -274,7 +277,8 @@ impl Game {
     /// Tells the runtime the window's size and state.
     fn measure(&mut self) {
         let (pixels, pixel_ratio) = (self.window.inner_size(), self.window.scale_factor());
-        if pixels.width > 0 && pixels.height > 0 {
+        self.visibility.has_area = pixels.width > 0 && pixels.height > 0;
+        if self.visibility.has_area {
             let size = pixels.to_logical::<f32>(pixel_ratio).into();
             self.runtime.handle(HostEvent::Resized { size, pixel_ratio: pixel_ratio as f32 });
         }
@@ -285,19 +289,12 @@ impl Game {
 
     fn doubt_visibility(&mut self) {
         self.check_visibility();
-        self.recheck = Some(self.visibility_checked + VISIBILITY_CHECK);
+        self.visibility.doubt();
     }
 
     fn check_visibility(&mut self) {
-        self.visibility_checked = Instant::now();
-        let pixels = self.window.inner_size();
-        let is_minimised =
-            self.window.is_minimized() == Some(true) || pixels.width == 0 || pixels.height == 0;
-        self.runtime.handle(if self.is_occluded || is_minimised {
-            HostEvent::Hidden
-        } else {
-            HostEvent::Shown
-        });
+        let is_hidden = self.visibility.is_hidden(&self.window);
+        self.runtime.handle(if is_hidden { HostEvent::Hidden } else { HostEvent::Shown });
     }
 }
 

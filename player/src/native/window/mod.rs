@@ -1,6 +1,7 @@
 //! winit's event loop, which sleeps for as long as the pacer says.
 
 mod game;
+mod visibility;
 
 use std::sync::Arc;
 

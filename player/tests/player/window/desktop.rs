@@ -1,44 +1,36 @@
 //! A virtual X display, and a game in a window on it.
 
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
+use std::ops::{Deref, DerefMut};
+use std::path::Path;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{fs, thread};
 
 use becalm::prelude::*;
 use becalm::profiling::test_data::skip;
-use becalm::render::Gpu;
 
-/// Set in the process that is the game, to the folder that it shares with its test.
-const FOLDER: &str = "BECALM_TEST_WINDOW_FOLDER";
-/// Begins a line that the game prints for its test.
-const MARK: &str = "game: ";
-const PATIENCE: Duration = Duration::from_secs(90);
-
-/// Prints a line for the test to [`Desktop::hear`].
-pub fn say(line: impl std::fmt::Display) {
-    println!("\n{MARK}{line}");
-}
-
-/// A process that ends with its test.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
+use super::process::{PATIENCE, Process, Running, play_or_prepare};
 
 pub struct Desktop {
-    game: Process,
+    game: Running,
     _manager: Option<Process>,
     _server: Process,
     display: String,
-    lines: Receiver<String>,
-    folder: tempfile::TempDir,
+}
+
+impl Deref for Desktop {
+    type Target = Running;
+
+    fn deref(&self) -> &Running {
+        &self.game
+    }
+}
+
+impl DerefMut for Desktop {
+    fn deref_mut(&mut self) -> &mut Running {
+        &mut self.game
+    }
 }
 
 impl Desktop {
@@ -55,14 +47,7 @@ impl Desktop {
     }
 
     fn open(game: impl FnOnce(&Path) -> App, is_managed: bool) -> Option<Self> {
-        if let Some(folder) = env::var_os(FOLDER) {
-            game(&PathBuf::from(folder)).add_startup_system(|| say("started")).run().unwrap();
-            return None;
-        }
-        if let Err(error) = pollster::block_on(Gpu::headless()) {
-            return skip(&error.to_string());
-        }
-        let folder = tempfile::tempdir().unwrap();
+        let folder = play_or_prepare(game)?;
         let mut server = Command::new("Xvfb");
         server.args([
             "-displayfd",
@@ -84,29 +69,11 @@ impl Desktop {
         let display = format!(":{number}");
         let manager = if is_managed { Some(manage(&display, folder.path())?) } else { None };
 
-        let mut game = Command::new(env::current_exe().unwrap());
-        game.args([thread::current().name().unwrap(), "--exact", "--nocapture"])
-            .env_remove("WAYLAND_DISPLAY");
-        game.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
-        game.env(FOLDER, folder.path()).env("XDG_DATA_HOME", folder.path());
-        let mut game = Process(game.stdout(Stdio::piped()).spawn().unwrap());
-        let (sender, lines) = channel();
-        let output = BufReader::new(game.0.stdout.take().unwrap()).lines().map_while(Result::ok);
-        thread::spawn(move || {
-            output
-                .filter_map(|line| line.strip_prefix(MARK).map(String::from))
-                .try_for_each(|line| sender.send(line))
-        });
-
-        let desktop = Self { game, _manager: manager, _server: server, display, lines, folder };
-        desktop.hear("started");
+        let game = Running::start(folder, &[("DISPLAY", display.as_str()), ("WINIT_X11_SCALE_FACTOR", "1")]);
+        let desktop = Self { game, _manager: manager, _server: server, display };
         desktop.on_window("windowmove 0 0");
         desktop.on_window("windowfocus --sync");
         Some(desktop)
-    }
-
-    pub fn folder(&self) -> &Path {
-        self.folder.path()
     }
 
     /// Runs xdotool with these words, and returns what it prints.
@@ -122,18 +89,6 @@ impl Desktop {
         let window = self.xdotool("search --sync --name ^Test$");
         let (command, rest) = words.split_at(words.find(|c: char| c.is_ascii_digit()).unwrap_or(words.len()));
         self.xdotool(format!("{} {} {rest}", command.trim(), window.trim()).trim());
-    }
-
-    /// Waits for the game to say a line that begins so, and returns the rest of it.
-    pub fn hear(&self, beginning: &str) -> String {
-        let (end, mut heard) = (Instant::now() + PATIENCE, Vec::new());
-        while let Ok(line) = self.lines.recv_timeout(end.saturating_duration_since(Instant::now())) {
-            match line.strip_prefix(beginning) {
-                Some(rest) => return rest.trim().to_owned(),
-                None => heard.push(line),
-            }
-        }
-        panic!("the game never said `{beginning}`, but {:?}", &heard[heard.len().saturating_sub(20)..]);
     }
 
     /// Waits for a pixel of the screen to pass a test.
@@ -152,21 +107,6 @@ impl Desktop {
         let (header, stride, colors) = (field(0), field(12), field(19));
         let bgr = &file[header + colors * 12 + y * stride + x * 4..];
         [bgr[2], bgr[1], bgr[0], 255]
-    }
-
-    /// How often each pool worker has been switched to, as the kernel counts it.
-    pub fn worker_wakes(&self) -> Vec<String> {
-        let threads = fs::read_dir(format!("/proc/{}/task", self.game.0.id())).unwrap();
-        let statuses =
-            threads.filter_map(|thread| fs::read_to_string(thread.ok()?.path().join("status")).ok());
-        let workers = statuses.filter(|status| status.contains("becalm-pool"));
-        workers.map(|status| status.lines().filter(|line| line.contains("ctxt_switches")).collect()).collect()
-    }
-
-    /// Waits for the game to end well.
-    pub fn wait_for_exit(&mut self) {
-        while self.lines.recv_timeout(PATIENCE).is_ok() {}
-        assert!(self.game.0.wait().unwrap().success());
     }
 }
 

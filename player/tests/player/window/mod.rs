@@ -1,13 +1,18 @@
 //! A real window on a virtual display, driven with real input.
 
+mod compositor;
 mod desktop;
 mod minimised;
+mod process;
+
+use std::time::{Duration, Instant};
 
 use becalm::prelude::*;
 use becalm::systems::frame::Frame;
 use serde::{Deserialize, Serialize};
 
-use self::desktop::{Desktop, say};
+use self::desktop::Desktop;
+use self::process::say;
 use crate::scene::{Blackout, cube, is_red};
 
 /// The cube in a window of 160×120, which Escape closes.
@@ -111,7 +116,7 @@ fn a_still_scene_rests_with_no_worker_woken_and_keeps_its_picture() {
             let is_idle = next.0 == last.0 && next.1 - last.1 >= 0.0999;
             (long_gaps, last) = (if is_idle { long_gaps + 1 } else { 0 }, next);
             match long_gaps {
-                2 => wakes = desktop.worker_wakes(),
+                2 => wakes = desktop.sleeps("becalm-pool"),
                 12 => return (last.0, wakes),
                 _ => {}
             }
@@ -120,7 +125,13 @@ fn a_still_scene_rests_with_no_worker_woken_and_keeps_its_picture() {
     };
     desktop.see(80, 60, is_red);
     let (version, wakes) = rest();
-    assert_eq!((wakes.len(), desktop.worker_wakes()), (2, wakes));
+    assert_eq!((wakes.len(), desktop.sleeps("becalm-pool")), (2, wakes));
+
+    // A tick waits for its timer, and for the X server's answer. Load can only make them fewer.
+    let (start, before) = (Instant::now(), desktop.sleeps("").iter().sum::<u64>());
+    std::thread::sleep(Duration::from_secs(1));
+    let sleeps = desktop.sleeps("").iter().sum::<u64>() - before;
+    assert!(sleeps as f64 <= 30.0 * start.elapsed().as_secs_f64(), "its threads woke {sleeps} times");
 
     desktop.on_window("windowunmap --sync");
     desktop.see(80, 60, |pixel| !is_red(pixel));

@@ -3,10 +3,14 @@
 #[allow(dead_code)]
 #[path = "../../player/window/desktop.rs"]
 mod desktop;
+#[allow(dead_code)]
+#[path = "../../player/window/process.rs"]
+mod process;
 
 use becalm::prelude::*;
 
-use self::desktop::{Desktop, say};
+use self::desktop::Desktop;
+use self::process::say;
 
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Form {
