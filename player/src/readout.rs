@@ -38,6 +38,7 @@ impl Readout {
         Some((then + PERIOD - now).max(0.0))
     }
 
+    #[inline(never)]
     pub fn update(&mut self, report: Report, now: f64) {
         let earlier = self.last.take().filter(|(earlier, _)| earlier.frames.total() < report.frames.total());
         let awake_frames = |report: &Report| report.frames.total() - report.idle_ticks;

@@ -80,22 +80,28 @@ impl Renderer {
     pub fn prepare(&mut self, frame: &Frame) -> bool {
         self.follow_library(frame);
         if !self.is_prepared {
-            scope!("prepare");
-            let resident = &mut self.resident;
-            let uploaded = resident.uploader.bytes();
-            let is_loading = resident.load(&frame.library, UPLOAD_BUDGET);
-            if resident.uploader.bytes() > uploaded {
-                resident.gpu().queue.submit([]);
-            }
-            let is_building =
-                resident.pipelines.warm_one(&resident.uploader, &mut resident.bindings, &self.recipes);
-            self.is_prepared = !(is_loading || is_building);
+            self.prepare_more(frame);
         }
         !self.is_prepared
     }
 
+    #[inline(never)]
+    fn prepare_more(&mut self, frame: &Frame) {
+        scope!("prepare");
+        let resident = &mut self.resident;
+        let uploaded = resident.uploader.bytes();
+        let is_loading = resident.load(&frame.library, UPLOAD_BUDGET);
+        if resident.uploader.bytes() > uploaded {
+            resident.gpu().queue.submit([]);
+        }
+        let is_building =
+            resident.pipelines.warm_one(&resident.uploader, &mut resident.bindings, &self.recipes);
+        self.is_prepared = !(is_loading || is_building);
+    }
+
     /// Whether [`prepare`](Self::prepare) has built all that this frame shows. A host that waits for this keeps
     /// the last picture for a few ticks, where otherwise one tick would build them all.
+    #[inline(never)]
     pub fn is_ready_for(&self, frame: &Frame) -> bool {
         let is_lacking = |recipe: &Recipe| !self.resident.pipelines.has(recipe) && recipe.is_on_screen(frame);
         self.is_prepared || !self.recipes.iter().any(is_lacking)
@@ -108,6 +114,7 @@ impl Renderer {
     }
 
     /// Draws into the kept picture. Whatever it needs that [`prepare`](Self::prepare) has not got to is made at once.
+    #[inline(never)]
     pub fn render(&mut self, frame: &Frame) -> RenderStats {
         scope!("render");
         self.follow_library(frame);
@@ -189,10 +196,15 @@ impl Renderer {
         let demand = Some(Demand::of(frame));
         if demand != self.demand || !self.skipping {
             self.demand = demand;
-            self.recipes = Recipe::all_for(frame);
-            self.resident.sweep(frame, &self.recipes);
-            self.is_prepared = false;
+            self.take_stock(frame);
         }
+    }
+
+    #[inline(never)]
+    fn take_stock(&mut self, frame: &Frame) {
+        self.recipes = Recipe::all_for(frame);
+        self.resident.sweep(frame, &self.recipes);
+        self.is_prepared = false;
     }
 
     fn compile(&mut self, frame: &Frame) -> Plan {

@@ -15,6 +15,7 @@
 
 pub mod animation;
 pub mod asset;
+mod chronicle;
 pub mod color;
 pub mod effects;
 pub mod frame;

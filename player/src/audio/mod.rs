@@ -43,6 +43,7 @@ pub fn receive(world: &mut World, reply: Reply) {
 }
 
 /// Emits what the frame asked of the device.
+#[inline(never)]
 pub fn drain(world: &mut World, mut emit: impl FnMut(Command)) {
     let mut audio = std::mem::take(world.resource_mut::<Audio>());
     audio.commit(world.resource::<Assets>(), &mut emit);

@@ -99,6 +99,7 @@ impl Media {
 }
 
 impl Entry {
+    #[inline(never)]
     fn command(&self, asset: AssetId, assets: &Assets) -> Option<Command> {
         Some(match self.source {
             Source::Image(_, tint) => {

@@ -89,6 +89,7 @@ pub fn receive(world: &mut World, reply: Reply) {
 }
 
 /// Ends a frame's description, and emits what the host needs to show it. Emits nothing if nothing changed.
+#[inline(never)]
 pub fn drain(world: &mut World, mut emit: impl FnMut(Command)) {
     let hud = world.resource_mut::<Hud>();
     let patch = hud.commit();

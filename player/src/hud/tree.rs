@@ -58,6 +58,7 @@ impl Tree {
     }
 
     /// Stacks the panels by depth, and disables those under the topmost modal one.
+    #[inline(never)]
     pub fn stack_layers(&mut self) {
         let layer = |node: &Node| match node.kind {
             Kind::Layer { modal, depth } => (depth, modal),
@@ -83,6 +84,7 @@ impl Tree {
     }
 
     /// What turns `old` into this tree, if they differ.
+    #[inline(never)]
     pub fn patch_from(&mut self, old: &Self) -> Option<Command> {
         let same = self.nodes().iter().zip(old.nodes()).take_while(|(new, old)| new == old).count();
         let (new, old) = (&mut self.slots[same..self.len], &old.nodes()[same..]);

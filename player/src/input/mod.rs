@@ -34,8 +34,8 @@ pub mod prelude {
 pub(crate) fn plugin(app: &mut impl Setup) {
     app.init_resource::<Input>()
         .register::<OrbitCamera>()
-        .add_system(input.in_phase(Phase::Input))
-        .add_system((orbit_camera, orbit::lone_orbit_camera).in_phase(Phase::Picture));
+        .add_system(input.lazy().in_phase(Phase::Input))
+        .add_system((orbit_camera, orbit::lone_orbit_camera).lazy().in_phase(Phase::Picture));
 }
 
 /// The system that fills [`Input`], first in the input phase.

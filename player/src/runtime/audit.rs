@@ -75,6 +75,7 @@ impl Audit {
     }
 
     /// Compares the pairs that have arrived, and counts them. On the desktop that is all of them.
+    #[inline(never)]
     pub fn collect(&mut self) -> Result<u64> {
         let mut compared = 0;
         while let Some(&(frame, [ref shown, ref expected])) = self.checks.front() {

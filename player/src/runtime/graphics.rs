@@ -37,6 +37,7 @@ impl Graphics {
     }
 
     /// Starts to compare the kept picture, which is frame `number`, with `fresh`.
+    #[inline(never)]
     pub fn start_audit(&mut self, number: u64, fresh: &Frame, nodes: &[NodeMaker]) -> Result<()> {
         let audit = self.audit.get_or_insert_with(|| Audit::new(renderer(&self.gpu, nodes)));
         audit.check(&self.gpu, number, fresh, &self.renderer)
@@ -56,6 +57,7 @@ impl Graphics {
     }
 
     /// Shows the kept picture on a surface of `size` pixels. False if that must be tried again.
+    #[inline(never)]
     pub fn present(&mut self, size: [u32; 2], overlay: Option<&mut dyn Overlay>) -> Result<bool> {
         let Some(screen) = &mut self.screen else { return Ok(true) };
         match screen.acquire(&self.gpu, size)? {

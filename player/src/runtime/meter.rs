@@ -37,6 +37,7 @@ pub(super) struct Meter {
 
 impl Meter {
     /// `timed` is the schedule, if it timed each system.
+    #[inline(never)]
     pub fn add_schedule_time(&mut self, ns: i64, timed: Option<&Schedule>) {
         self.schedule.push_ns(ns);
         for (index, cost) in timed.into_iter().flat_map(Schedule::costs).enumerate() {
@@ -54,6 +55,7 @@ impl Meter {
         self.render.push_ns(ns);
     }
 
+    #[inline(never)]
     pub fn add_gpu_times(&mut self, times: &GpuSpans) {
         for (stage, samples) in [Stage::Shadow, Stage::Main, Stage::Post].into_iter().zip(&mut self.gpu) {
             let spans = times.spans.iter().filter(|span| span.stage == stage);
@@ -74,6 +76,7 @@ impl Meter {
         self.span.get_or_insert([now; 2])[1] = now;
     }
 
+    #[inline(never)]
     pub fn report(
         &self,
         world: &World,

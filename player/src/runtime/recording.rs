@@ -17,6 +17,7 @@ pub(super) struct Recording {
 }
 
 impl Recording {
+    #[inline(never)]
     pub fn follow(&mut self, options: &Options) {
         match (self.is_on, options.is_recorded()) {
             (false, true) => becalm_profiling::start_recording(),
@@ -43,6 +44,7 @@ impl Recording {
         }
     }
 
+    #[inline(never)]
     fn record_passes(&mut self, times: &GpuTimes) {
         for span in &times.spans {
             // Apart from the scope in which the same node is encoded, so that a summary keeps the two apart.

@@ -149,6 +149,7 @@ fn send_commands(runtime: &mut Runtime) -> Result<bool> {
     Ok(exits)
 }
 
+#[inline(never)]
 fn send(command: &HostCommand) -> Result<()> {
     let bytes = match command {
         HostCommand::Hud(command) => command.bytes().map(Uint8Array::from),

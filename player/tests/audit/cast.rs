@@ -75,6 +75,10 @@ fn draw_guide(guide: Res<Guide>, mut gizmos: ResMut<Gizmos>) {
     if let Some([from, to]) = guide.0 {
         gizmos.line(from, to, Color::BLACK);
     }
+}
+
+/// A system that draws the same line in every frame, and so keeps the picture's lazy systems awake.
+pub fn draw_yonder(mut gizmos: ResMut<Gizmos>) {
     gizmos.line(YONDER - Vec3::X * 2.0, YONDER + Vec3::X * 2.0, Color::BLACK);
 }
 

@@ -2,8 +2,9 @@
 
 use becalm::Harness;
 use becalm::prelude::*;
+use becalm::systems::frame::Frame;
 
-use crate::cast::{audited, full_stage};
+use crate::cast::{audited, draw_yonder, full_stage};
 use crate::edits::{self, Change, Hand};
 
 /// One change, with the seed of the values that it sets.
@@ -49,7 +50,7 @@ fn step(game: &mut Harness, after: &[Move]) -> bool {
 /// Game time stands still here, or whatever moves would redraw the picture and cover for a missed edit.
 #[test]
 fn no_edit_on_its_own_leaves_a_stale_picture() {
-    let Some(mut game) = audited(&mut full_stage()) else { return };
+    let Some(mut game) = audited(full_stage().add_system(draw_yonder)) else { return };
     game.world_mut().resource_mut::<Time>().set_scale(8.0);
     game.steps(2).unwrap().world_mut().resource_mut::<Time>().set_scale(1.0);
     game.world_mut().resource_mut::<Time>().pause();
@@ -68,7 +69,7 @@ fn no_edit_on_its_own_leaves_a_stale_picture() {
 
 #[test]
 fn no_mix_of_edits_and_passing_time_differs_from_the_audit() {
-    let Some(mut game) = audited(&mut full_stage()) else { return };
+    let Some(mut game) = audited(full_stage().add_system(draw_yonder)) else { return };
     let mut dice = Random::new(2);
     let moves: Vec<_> = (0..2).flat_map(|_| round(&mut dice, 20)).collect();
     let mut waiting = &moves[..];
@@ -83,7 +84,7 @@ fn no_mix_of_edits_and_passing_time_differs_from_the_audit() {
 #[test]
 fn an_edit_that_is_made_again_draws_nothing() {
     for seed in 0..4 {
-        let mut game = Harness::without_gpu(&mut full_stage()).unwrap();
+        let mut game = Harness::without_gpu(full_stage().add_system(draw_yonder)).unwrap();
         game.world_mut().resource_mut::<Time>().pause();
         for made in round(&mut Random::new(seed), 5).chunks(1) {
             made[0].make(&mut game);
@@ -99,4 +100,28 @@ fn an_edit_that_is_made_again_draws_nothing() {
             );
         }
     }
+}
+
+#[test]
+fn every_edit_wakes_the_systems_that_have_gone_to_sleep() {
+    struct IsAsleep(bool);
+    let note_sleep = |frame: Res<Frame>, mut is_asleep: ResMut<IsAsleep>| is_asleep.0 = !frame.is_touched();
+    let Some(mut game) = audited(full_stage().insert_resource(IsAsleep(false)).add_system(note_sleep)) else {
+        return;
+    };
+    game.steps(2).unwrap().world_mut().resource_mut::<Time>().pause();
+    let (moves, mut made_asleep) = (round(&mut Random::new(3), 0), 0);
+    for made in moves.chunks(1) {
+        game.world_mut().resource_mut::<Options>().audit = false;
+        made_asleep += usize::from(game.steps(5).unwrap().resource::<IsAsleep>().0);
+        game.world_mut().resource_mut::<Options>().audit = true;
+        made[0].make(&mut game);
+        step(&mut game, made);
+    }
+    assert!(
+        made_asleep > moves.len() * 9 / 10,
+        "only {made_asleep} of {} edits met sleeping systems",
+        moves.len()
+    );
+    assert!(game.report().audited > moves.len() as u64);
 }

@@ -1,6 +1,7 @@
 //! The player as a game's programmer meets it: through the harness, and in a real window.
 
 mod audit;
+mod fight;
 mod host;
 mod input;
 mod live;

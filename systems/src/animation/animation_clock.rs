@@ -10,6 +10,7 @@ use super::events::{BEYOND, MAX_PASSES, Passes};
 use super::overrides::Overrides;
 use super::warnings::Warnings;
 use super::{Animator, Characters, ClipEvent, ClipFinished, Morphs, Pieces, PoseRate};
+use crate::chronicle::Chronicle;
 use crate::picture::{Instances, Slot};
 use crate::scene::{ModelRenderer, Transform};
 
@@ -42,6 +43,8 @@ struct Scratch {
     passes: Passes,
     /// Those that have reached a deadline.
     ripe: Vec<Slot>,
+    events: Chronicle<ClipEvent>,
+    finishes: Chronicle<ClipFinished>,
     warnings: Warnings,
 }
 
@@ -51,12 +54,13 @@ struct Scratch {
 /// those that have a fade, a clip's end, events or root motion ahead of them.
 pub fn animation_clock(mut characters: ResMut<Characters>, mut clock: Clockwork) {
     let characters = &mut *characters;
-    let (now, last) = (clock.time.elapsed(), characters.moment);
+    // A frame may end a rounding error before its last step, and no event may be passed twice.
+    let (now, last) = (clock.time.elapsed().max(characters.moment.now), characters.moment);
     characters.moment = Moment { now, beat: clock.rate.beat(now), last_now: last.now, last_beat: last.beat };
     if let (Some(rate), None, true) = (clock.rate.0, clock.rate.hertz(), clock.rate.is_touched()) {
         tracing::warn!("a pose rate of {rate} is not a positive number, so every frame is posed");
     }
-    clock.instances.removed().iter().for_each(|&slot| characters.remove(slot));
+    clock.instances.latest().1.iter().for_each(|&slot| characters.remove(slot));
 
     for index in 0..characters.clocked.len() {
         if let Some(index) = characters.index(characters.clocked[index]) {
@@ -69,13 +73,15 @@ pub fn animation_clock(mut characters: ResMut<Characters>, mut clock: Clockwork)
     clock.scratch.ripe.clear();
     clock.follow_touches(characters);
     clock.book_wakes(characters);
+    clock.scratch.events.drain(|event| clock.events.send(event));
+    clock.scratch.finishes.drain(|event| clock.finishes.send(event));
 }
 
 impl Clockwork<'_> {
     /// Sends the events and makes the travel of the time since the last frame, by the script that held then.
     fn advance(&mut self, character: &mut Character, Moment { now, beat, last_now, .. }: Moment) {
         let Character { slot, script, rig, next_cue, .. } = character;
-        let Scratch { passes, ripe, warnings, .. } = &mut *self.scratch;
+        let Scratch { passes, ripe, events, warnings, .. } = &mut *self.scratch;
         if now.max(beat) >= script.tidy_at || now >= script.finish_at {
             ripe.push(*slot);
         }
@@ -86,10 +92,10 @@ impl Clockwork<'_> {
             let entity = self.instances.entity(*slot);
             passes.find(script, last_now, now);
             *next_cue = passes.next;
-            for &(_, cue) in &passes.passed {
+            for &(at, cue) in &passes.passed {
                 let (voice, _, name) = &script.cues[cue];
                 let clip = rig.clips[script.voices[*voice].clip].name.clone();
-                self.events.send(ClipEvent { entity, clip, name: name.clone() });
+                events.note(at, entity, ClipEvent { entity, clip, name: name.clone() });
             }
             if passes.overflowed {
                 let warning = format_args!(
@@ -113,8 +119,8 @@ impl Clockwork<'_> {
     }
 
     fn follow_touches(&mut self, characters: &mut Characters) {
-        for index in 0..self.instances.added().len() {
-            let slot = self.instances.added()[index];
+        for index in 0..self.instances.latest().0.len() {
+            let slot = self.instances.latest().0[index];
             let rig = &self.instances.model(slot).rig;
             if rig.joint_count() > 0 || !rig.clips.is_empty() {
                 characters.add(slot, rig);
@@ -158,7 +164,7 @@ impl Clockwork<'_> {
     /// Settles an instance's animator, and takes over its script if that differs.
     fn follow_animator(&mut self, characters: &mut Characters, slot: Slot) {
         let (entity, model) = (self.instances.entity(slot), self.instances.model(slot));
-        let Scratch { script, passes, warnings, .. } = &mut *self.scratch;
+        let Scratch { script, passes, finishes, warnings, .. } = &mut *self.scratch;
         let (mut animator, rig) = (self.animators.find_mut(entity), &model.rig);
         let index = match (characters.index(slot), &animator) {
             (Some(index), _) => index,
@@ -167,12 +173,12 @@ impl Clockwork<'_> {
         };
         if let Some(animator) = &mut animator {
             animator.settle(rig, characters.moment, &mut |note| match note {
-                Note::Finished { clip, layer } => {
-                    self.finishes.send(ClipFinished {
+                Note::Finished { clip, layer, at } => {
+                    finishes.note(
+                        at,
                         entity,
-                        clip: rig.clips[clip].name.clone(),
-                        layer: layer.clone(),
-                    });
+                        ClipFinished { entity, clip: rig.clips[clip].name.clone(), layer: layer.clone() },
+                    );
                 }
                 Note::Warning(warning) => {
                     warnings.once(
@@ -245,6 +251,9 @@ impl Clockwork<'_> {
             *is_clocked = script.needs_clock();
             *is_clocked
         });
+        if !clocked.is_empty() {
+            self.time.stir();
+        }
         characters.clocked = clocked;
         if earliest < NEVER {
             self.time.wake_at(earliest);

@@ -39,7 +39,7 @@ pub struct ClipFinished {
 /// The cues that a script passes in one step.
 #[derive(Default)]
 pub struct Passes {
-    /// In order: a game time, and an index into the script's cues.
+    /// A game time, and an index into the script's cues.
     pub passed: Vec<(f64, usize)>,
     /// The game time just after the next one.
     pub next: f64,
@@ -73,7 +73,6 @@ impl Passes {
                 self.follow(index, voice, head, period, from, to.min(silent_from));
             }
         }
-        self.passed.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     }
 
     /// Adds the passes of a playhead over `head`, and over every `period` before and after that.

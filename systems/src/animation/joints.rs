@@ -10,8 +10,8 @@ use crate::picture::{Instances, Slot};
 system_param! {
     /// A system parameter that tells where any joint or piece of a model is, whether or not it is seen.
     ///
-    /// It answers as of the last picture phase, overrides included, and borrows no component: the same system
-    /// may change animators, pieces and transforms. A read evaluates only the joints above the one asked for.
+    /// It answers as of the last picture phase or fixed step, overrides included, and borrows no component: the same
+    /// system may change animators, pieces and transforms. A read evaluates only the joints above the one asked for.
     ///
     /// ```
     /// # use becalm_ecs::prelude::*;
@@ -33,12 +33,19 @@ system_param! {
 impl Joints<'_> {
     /// Whether the entity has a model whose joints can be read: from the frame after it has loaded.
     pub fn is_loaded(&self, entity: Entity) -> bool {
-        self.instances.slot_of(entity).is_some()
+        self.instances.slot_of(entity).is_some_and(|slot| self.instances.is_placed(slot))
     }
 
     /// A joint's transform in the world. Fails if the model has not loaded, or has no such joint.
     pub fn in_world(&self, entity: Entity, joint: impl Into<NameOrIndex>) -> Result<Affine3A> {
-        Ok(self.instances.world(self.slot(entity)?) * self.in_model(entity, joint)?)
+        let slot = self.slot(entity)?;
+        if !self.instances.is_placed(slot) {
+            bail!(
+                "{} has no place in the world yet; wait for `Joints::is_loaded`",
+                self.hierarchy.describe(entity)
+            );
+        }
+        Ok(self.instances.world(slot) * self.read(slot, &joint.into())?)
     }
 
     /// A joint's transform relative to its entity.

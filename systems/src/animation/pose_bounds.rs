@@ -14,6 +14,7 @@ pub fn pose_bounds(
     mut instances: ResMut<Instances>,
     places: Res<WorldTransforms>,
     index: Res<SceneIndex>,
+    mut runs: Local<u64>,
 ) {
     let characters = &mut *characters;
     characters.place_in_world(|slot| instances.world(slot));
@@ -23,6 +24,8 @@ pub fn pose_bounds(
             instances.set_bounds(slot, character.rig.sphere(&character.script, character.overrides()));
         }
     }
-    let moved = places.moved().iter().filter_map(|&entity| instances.slot_of(entity));
-    index.loosen(moved.chain(instances.added().iter().copied()).chain(characters.unbounded.drain(..)));
+    if std::mem::replace(&mut *runs, places.runs()) != places.runs() {
+        index.note_moves(places.moved().iter().filter_map(|&entity| instances.slot_of(entity)));
+    }
+    index.loosen(instances.latest().0.iter().copied().chain(characters.unbounded.drain(..)));
 }

@@ -17,6 +17,8 @@ pub struct Survey {
     unseen: u32,
     /// Whether a seen character has poses still to come.
     is_moving: bool,
+    /// The beat from which every unseen one is still. Until then, its joints may be read.
+    unseen_still_from: f64,
 }
 
 /// Hands each seen character whose key has changed to [`skinning`](super::skinning()), and books the next beat.
@@ -35,12 +37,13 @@ pub fn pose_sampling(
         let (instances, table) = (&mut *instances, &mut frame.table);
         retired.drain(..).for_each(|rows| table.free(rows.start, rows.len() as u32));
         due.reserve(all.len());
-        let (mut seen, mut unseen, mut is_moving) = (0, 0, false);
+        let (mut seen, mut unseen, mut is_moving, mut unseen_still_from) = (0, 0, false, 0.0);
         for index in 0..all.len() {
             prefetch_after(all, index);
             let character = &mut all[index];
             if !instances.is_seen(character.slot) {
                 unseen += u32::from(character.is_counted);
+                unseen_still_from = character.script.still_from.max(unseen_still_from);
                 continue;
             }
             let time = character.script.pose_time(beat);
@@ -60,12 +63,15 @@ pub fn pose_sampling(
                 due.push(index as u32);
             }
         }
-        *survey = Survey { versions, beat, seen, unseen, is_moving };
+        *survey = Survey { versions, beat, seen, unseen, is_moving, unseen_still_from };
     }
     survey.beat = beat;
     *counts = PoseCounts { drawn: 0, skipped: survey.unseen, held: survey.seen };
     if survey.is_moving {
         time.wake_at(rate.next_beat(moment.now));
+    }
+    if survey.is_moving || beat < survey.unseen_still_from {
+        time.stir();
     }
 }
 

@@ -34,7 +34,7 @@ pub fn plugin(app: &mut impl Setup) {
     app.init_resource::<Assets>()
         .init_resource::<Decoders>()
         .add_system(finish_loads.in_phase(Phase::Input))
-        .add_system(start_loads.in_phase(Phase::Picture));
+        .add_system(start_loads.lazy().in_phase(Phase::Picture));
 }
 
 /// What gameplay names every day.

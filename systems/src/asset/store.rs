@@ -242,6 +242,7 @@ impl Assets {
     }
 
     /// Frees every asset whose last handle is gone, and then the assets that only those held.
+    #[inline(never)]
     pub(super) fn free_unused(&mut self) {
         for version in self.farewells.drain(..) {
             self.changes.remove(&version);

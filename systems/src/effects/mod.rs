@@ -42,6 +42,8 @@ pub fn plugin(app: &mut impl Setup) {
         .add_system(
             tweens
                 .run_if(|all: Query<&Tween>| !all.is_empty())
+                .lazy()
+                .around_steps()
                 .in_phase(Phase::Picture)
                 .before(track_instances),
         )
@@ -49,6 +51,7 @@ pub fn plugin(app: &mut impl Setup) {
             (emit_particles, sprites, gizmo_lines)
                 .after(visibility)
                 .before(dirty_aggregation)
+                .lazy()
                 .in_phase(Phase::Picture),
         );
 }

@@ -238,9 +238,13 @@ pub fn emit_particles(
     places: Res<WorldTransforms>,
     mut emitters: Query<(Entity, &mut Particles), Without<Inactive>>,
     (edited, switched): (Touched<Particles>, Touched<Inactive>),
-    mut busy: Local<Vec<Entity>>,
+    (mut busy, mut advanced): (Local<Vec<Entity>>, Local<f64>),
     mut commands: Commands,
 ) {
+    let is_same_moment = std::mem::replace(&mut *advanced, time.elapsed()) == time.elapsed();
+    if time.is_paused() && is_same_moment && edited.is_empty() && switched.is_empty() {
+        return time.stir();
+    }
     // Only these are visited, so that a spent one costs nothing and is never touched.
     let has_work =
         |particles: &Particles| !particles.is_spent() || particles.despawns || particles.flow.is_some();

@@ -2,13 +2,18 @@
 
 use becalm_ecs::Component;
 use becalm_ecs::prelude::*;
-use glam::{Quat, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
 use super::{Ease, UNSEEN_STEP};
 use crate::animation::{Joints, NameOrIndex, Pieces, Space};
 use crate::asset::Assets;
+use crate::chronicle::Chronicle;
 use crate::color::Color;
+use crate::picture::{Instances, world_transform};
 use crate::scene::{ModelRenderer, Transform};
+
+/// Seconds that let sums of 1/60 land on a step's end.
+const MARGIN: f64 = 1e-7;
 
 /// A value that a tween can move.
 pub trait Lerp: Copy + PartialEq + Send + Sync + 'static {
@@ -31,7 +36,7 @@ lerp!(Transform: |from: Transform, to, t| from.lerp(&to, t));
 /// A timeline of changes to its entity. Each step follows the last, unless [`and`](Self::and) or
 /// [`at`](Self::at) says otherwise, and starts from whatever the value then is.
 ///
-/// It begins in the frame that first sees it. At its end it is removed, and [`TweenFinished`] is sent. A step
+/// It begins in the frame or fixed step that adds it. At its end it is removed, and [`TweenFinished`] is sent. A step
 /// whose component the entity lacks is an error.
 ///
 /// ```
@@ -55,6 +60,8 @@ pub struct Tween {
     more_laps: u64,
     lap: u64,
     started: Option<f64>,
+    /// When it was last played.
+    played: Option<f64>,
     in_real_time: bool,
     despawns: bool,
     /// Those that its steps move, each of which needs a place to start from.
@@ -195,36 +202,50 @@ impl Tween {
     }
 
     /// Whether a piece must start where a model has it, and that model cannot be read yet.
-    fn awaits_model(&self, world: &mut World, entity: Entity) -> Result<bool> {
+    fn awaits_model(&mut self, world: &World, entity: Entity) -> Result<bool> {
+        let has_instance = world.resource::<Instances>().slot_of(entity).is_some();
+        let Some(renderer) = world.try_get::<ModelRenderer>(entity).filter(|_| !has_instance) else {
+            return Ok(false);
+        };
         for (piece, space) in &self.pieces {
             if placed(world, entity, piece, *space)?.is_none() {
-                return world.run(
-                    move |joints: Joints,
-                          models: Query<&ModelRenderer>,
-                          assets: Res<Assets>,
-                          time: Res<Time>| {
-                        let unread = models.find(entity).filter(|_| !joints.is_loaded(entity));
-                        // A load that ends brings a frame, but its joints come with the next.
-                        if unread.is_some_and(|renderer| assets.get(&renderer.model).is_some()) {
-                            time.wake_in_real(0.0);
-                        }
-                        unread.is_some()
-                    },
-                );
+                // The joints of a loaded model come with the next run, and a step's tween starts with that step.
+                if world.resource::<Assets>().get(&renderer.model).is_some() {
+                    let time = world.resource::<Time>();
+                    time.wake_in_real(0.0);
+                    self.started = self.started.or(time.is_fixed_step().then(|| time.elapsed()));
+                }
+                return Ok(true);
             }
         }
         Ok(false)
     }
 
+    fn now(&self, time: &Time) -> f64 {
+        if self.in_real_time { time.real_elapsed() } else { time.elapsed() }
+    }
+
+    /// Whether to play it now. A running frame plays it even at the same moment again, to book its deadline.
+    fn is_due(&self, time: &Time) -> bool {
+        if self.in_real_time {
+            return !time.is_fixed_step();
+        }
+        self.played != Some(time.elapsed()) || !(time.is_fixed_step() || time.is_paused())
+    }
+
+    /// The moment at which it ended, if it has.
+    fn ended(&self, time: &Time) -> Option<f64> {
+        let end = self.started? + self.seconds * (self.more_laps as f64 + 1.0);
+        (end <= self.now(time) + MARGIN).then_some(end)
+    }
+
     /// Brings the entity up to now, and says whether the timeline is over.
     fn play(&mut self, world: &mut World, entity: Entity) -> Result<bool> {
-        if self.started.is_none() && self.awaits_model(world, entity)? {
+        if self.played.is_none() && self.awaits_model(world, entity)? {
             return Ok(false);
         }
-        let time = world.resource::<Time>();
-        let now = if self.in_real_time { time.real_elapsed() } else { time.elapsed() };
-        // The margin lets sums of 1/60 land on a step's end.
-        let elapsed = now - *self.started.get_or_insert(now) + 1e-7;
+        let now = *self.played.insert(self.now(world.resource()));
+        let elapsed = now - *self.started.get_or_insert(now) + MARGIN;
         let lap = ((elapsed / self.seconds) as u64).min(if self.seconds > 0.0 { self.more_laps } else { 0 });
         if lap > self.lap {
             self.show(f64::INFINITY, world, entity)?;
@@ -251,7 +272,7 @@ impl Tween {
                 return Ok(wait.min(-into));
             }
             step.is_done = into >= step.seconds;
-            let share = if step.is_done { 1.0 } else { (into - 1e-7) / step.seconds };
+            let share = if step.is_done { 1.0 } else { (into - MARGIN) / step.seconds };
             (step.apply)(world, entity, step.ease.apply(share as f32))?;
             if !step.is_done {
                 // At its very start a step has changed nothing, so nothing else would bring the next frame.
@@ -275,13 +296,13 @@ fn find_piece(world: &mut World, entity: Entity, piece: &NameOrIndex, space: Spa
     if let Some(place) = placed(world, entity, piece, space)? {
         return Ok(place);
     }
-    let piece = piece.clone();
-    let found = world.run(move |joints: Joints| match space {
-        Space::World => joints.in_world(entity, piece.clone()),
-        Space::Model => joints.in_model(entity, piece.clone()),
+    let frame = match space {
+        Space::World => world_transform(world, entity),
+        Space::Model => Affine3A::IDENTITY,
         Space::Parent => bail!("to tween piece {piece} in its parent's space, place it there first"),
-    });
-    Ok(found??.into())
+    };
+    let piece = piece.clone();
+    Ok((frame * world.run(move |joints: Joints| joints.in_model(entity, piece.clone()))??).into())
 }
 
 fn checked(seconds: f64) -> f64 {
@@ -302,18 +323,28 @@ fn glide<V: Lerp>(target: V) -> impl FnMut(V, f32) -> V {
 /// The system that plays every [`Tween`]. It takes the whole world, so that any component can be tweened.
 pub fn tweens(world: &mut World) -> Result<()> {
     let mut playing = std::mem::take(world.resource_mut::<Playing>());
-    playing.0.extend(world.iter::<(Entity, &Tween)>().map(|(entity, _)| entity));
-    let mut outcome = Ok(());
-    for entity in playing.0.drain(..) {
-        outcome = outcome.and(play_one(world, entity));
+    let time = world.resource::<Time>();
+    time.stir();
+    for (entity, tween) in world.iter::<(Entity, &Tween)>().filter(|(_, tween)| tween.is_due(time)) {
+        match tween.ended(time) {
+            Some(end) => playing.ending.note(end, entity, entity),
+            None => playing.going_on.push(entity),
+        }
     }
+    let mut outcome = Ok(());
+    let mut play = |entity| outcome = std::mem::replace(&mut outcome, Ok(())).and(play_one(world, entity));
+    playing.ending.drain(&mut play);
+    playing.going_on.drain(..).for_each(play);
     *world.resource_mut() = playing;
     outcome
 }
 
-/// Room for the list of entities, so that a frame allocates nothing.
+/// Room for the lists of entities, so that a frame allocates nothing.
 #[derive(Default)]
-pub(super) struct Playing(Vec<Entity>);
+pub(super) struct Playing {
+    ending: Chronicle<Entity>,
+    going_on: Vec<Entity>,
+}
 
 fn play_one(world: &mut World, entity: Entity) -> Result<()> {
     // An earlier tween may have despawned this one's entity, and so may its own steps.

@@ -24,6 +24,7 @@ use crate::scene::{Camera, Globals, ModelRenderer, NodeSlots, PointLight, SpotLi
 /// Call it after the schedule has run. Its pixels must equal those of the [`Frame`] resource. All that it takes from
 /// the running engine is each instance's bounds, so as to choose the same levels of detail, and the order of the
 /// letters in the atlas, which it paints for itself. Its versions mean nothing.
+#[inline(never)]
 pub fn audit_frame(world: &mut World) -> Frame {
     let places: BTreeMap<_, _> = world
         .iter::<(Entity, (Option<&Camera>, Option<&Sun>, Option<&PointLight>, Option<&SpotLight>))>()
@@ -86,7 +87,7 @@ fn instances(world: &World, stage: &Stage, table: &mut Table) -> Instances {
         };
         let kind = instances.kinds.claim(renderer, model, assets);
         let place = world_transform(world, entity);
-        let slot = instances.add(entity, kind, place, Reason::Renderer);
+        let slot = instances.add(entity, kind, Some(place), Reason::Renderer);
         instances.follow(slot, renderer, true, assets, Reason::Renderer);
         if let Some(twin) = running.slot_of(entity) {
             instances.set_bounds(slot, running.bounds(twin));

@@ -5,7 +5,7 @@ use becalm_ecs::prelude::*;
 use super::awake::Subject;
 use super::blame::{Findings, Part};
 use super::draw_list::Lister;
-use super::globals::{Reader, Readers};
+use super::globals::{Reader, Readers, TIME};
 use super::library::Librarian;
 use super::overlay::Seen;
 use super::sets::{CAMERA, FIRST_CASCADE, FIRST_SPOT, VIEWS, ViewSet};
@@ -79,6 +79,9 @@ pub fn dirty_aggregation(
             findings.add(Subject { material: label.into(), global: name.into(), ..Part::Globals.into() });
         }
     });
+    if frame.globals.contains_key(TIME) {
+        time.stir();
+    }
     if overlay.is_touched() || views.altered.has(CAMERA) {
         aggregator.copy_overlay(frame, &overlay, views, &worlds, findings, next);
     }

@@ -9,6 +9,9 @@ use crate::frame::{Frame, Sky, Versioned};
 use crate::scene::Globals;
 use crate::shader::Shader;
 
+/// The global that the engine sets.
+pub(super) const TIME: &str = "time";
+
 /// Shader time starts again after this many seconds, so that 32 bits keep it to half a millisecond. It is within a
 /// thousandth of a whole number of turns, so `sin(time)` runs on as smoothly as `fract(time)`.
 const TIME_PERIOD: f64 = 7100.0;
@@ -80,7 +83,7 @@ impl Readers {
 /// What a shader gets when it reads `name`, at a game time.
 pub(super) fn value(globals: &Globals, name: &str, seconds: f64) -> Vec4 {
     let time = || Vec4::X * (seconds % TIME_PERIOD) as f32;
-    globals.get(name).or_else(|| (name == "time").then(time)).unwrap_or_default()
+    globals.get(name).or_else(|| (name == TIME).then(time)).unwrap_or_default()
 }
 
 fn set(held: &mut Versioned<BTreeMap<String, Vec4>>, name: &str, value: Vec4, version: u64) -> bool {

@@ -47,6 +47,10 @@ pub struct Instances {
     free: Vec<Slot>,
     added: Vec<Slot>,
     removed: Vec<Slot>,
+    /// How many of each of those came before the latest `track_instances`.
+    earlier: (usize, usize),
+    /// How many of `added` came before the latest `transforms`.
+    confirmed: usize,
 }
 
 /// What decides whether an instance is seen.
@@ -64,6 +68,8 @@ pub(super) struct Body {
     pub casts: bool,
     /// Whether the table holds its [`Outfit`].
     pub dressed: bool,
+    /// Whether `world` is its entity's. That of one spawned in a fixed step is not, until the next `transforms`.
+    pub is_placed: bool,
     /// Why it is queued for culling.
     pub reason: Reason,
 }
@@ -136,6 +142,11 @@ impl Instances {
         &self.removed
     }
 
+    /// Those that the latest `track_instances` added, and those that it removed.
+    pub(crate) fn latest(&self) -> (&[Slot], &[Slot]) {
+        (&self.added[self.earlier.0..], &self.removed[self.earlier.1..])
+    }
+
     /// Whose it is.
     #[inline]
     pub fn entity(&self, slot: Slot) -> Entity {
@@ -152,6 +163,12 @@ impl Instances {
     #[inline]
     pub fn world(&self, slot: Slot) -> Affine3A {
         self.bodies[slot.index()].world
+    }
+
+    /// Whether [`world`](Self::world) is known yet.
+    #[inline]
+    pub(crate) fn is_placed(&self, slot: Slot) -> bool {
+        self.bodies[slot.index()].is_placed
     }
 
     /// What holds every vertex, in model space.
@@ -235,10 +252,17 @@ impl Instances {
     }
 
     /// Adds an instance that is not yet shown. It takes over the caller's claim on `kind`.
-    pub(super) fn add(&mut self, entity: Entity, kind: KindId, world: Affine3A, reason: Reason) -> Slot {
+    pub(super) fn add(
+        &mut self,
+        entity: Entity,
+        kind: KindId,
+        world: Option<Affine3A>,
+        reason: Reason,
+    ) -> Slot {
         let bounds = self.kinds[kind].model.rig.rest_sphere();
         let (row, shown, casts) = (None, false, false);
-        let body = Body { world, bounds, entity, kind, row, shown, casts, dressed: false, reason };
+        let (is_placed, world) = (world.is_some(), world.unwrap_or_default());
+        let body = Body { world, bounds, entity, kind, row, shown, casts, dressed: false, is_placed, reason };
         let slot = if let Some(slot) = self.free.pop() {
             self.bodies[slot.index()] = body;
             self.outfits[slot.index()] = Outfit::default();
@@ -304,8 +328,20 @@ impl Instances {
         }
     }
 
+    /// Begins a run of `track_instances`.
+    pub(super) fn begin_tracking(&mut self) {
+        self.earlier = (self.added.len(), self.removed.len());
+    }
+
+    /// Notes that `transforms` has seen every new instance.
+    pub(super) fn confirm_places(&mut self) {
+        let fresh = &self.added[std::mem::replace(&mut self.confirmed, self.added.len())..];
+        fresh.iter().for_each(|slot| self.bodies[slot.index()].is_placed = true);
+    }
+
     /// Ends the frame for those that were added or removed.
     pub(super) fn settle(&mut self) {
+        (self.earlier, self.confirmed) = ((0, 0), 0);
         self.added.clear();
         self.free.append(&mut self.removed);
     }

@@ -11,6 +11,9 @@
 //! | [`piece_upload()`] | writes the changed rows of what is seen |
 //! | [`dirty_aggregation()`] | lists the draws, and raises the frame's version if the picture differs |
 //!
+//! All are [lazy](IntoSystems::lazy), so a still scene runs none of them. Those that the rules can depend on also run
+//! with the fixed steps, and so may run several times before `dirty_aggregation` ends their frame.
+//!
 //! [`Awake`] says why a frame was drawn, and [`audit_frame`] builds a second frame to check it against.
 
 // Which models there are.
@@ -66,14 +69,14 @@ pub fn plugin(app: &mut impl Setup) {
     app.init_resource::<blame::Findings>().init_resource::<Awake>();
     app.add_plugin(asset::plugin).add_plugin(model::plugin);
     app.add_plugin(scene::plugin).add_plugin(animation::plugin);
-    app.add_fixed_system(transforms::note_step_start.passive());
+    app.add_fixed_system(transforms::note_step_start.passive().lazy());
     let systems = (
         crate::shader::follow_shader_files,
-        track_instances,
-        animation::animation_clock,
-        animation::attachments,
-        transforms,
-        animation::pose_bounds,
+        track_instances.around_steps(),
+        animation::animation_clock.around_steps(),
+        animation::attachments.before_steps_that_read_it(),
+        transforms.before_steps_that_read_it(),
+        animation::pose_bounds.around_steps(),
         visibility,
         animation::pose_sampling,
         animation::skinning,
@@ -81,6 +84,6 @@ pub fn plugin(app: &mut impl Setup) {
         dirty_aggregation,
         blame::blame,
     );
-    app.add_system(systems.chain().in_phase(Phase::Picture));
+    app.add_system(systems.chain().lazy().in_phase(Phase::Picture));
     app.add_plugin(effects::plugin);
 }

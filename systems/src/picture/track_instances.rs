@@ -38,6 +38,7 @@ pub fn track_instances(
     mut tracker: Local<Tracker>,
 ) {
     let (instances, tracker) = (&mut *instances, &mut *tracker);
+    instances.begin_tracking();
     if tracker.assets_version != assets.version() {
         tracker.follow_assets(instances, &assets);
     }
@@ -48,9 +49,11 @@ pub fn track_instances(
     for (entity, reason) in entities {
         let found = renderers.find(entity);
         let model = found.and_then(|(renderer, _)| assets.get(&renderer.model));
+        let mut last_place = None;
         if let Some(slot) = instances.slot_of(entity)
             && model.is_none_or(|model| !Arc::ptr_eq(model, instances.model(slot)))
         {
+            last_place = instances.is_placed(slot).then(|| instances.world(slot));
             instances.remove(slot, reason);
         }
         if found.is_some() && model.is_none() {
@@ -61,7 +64,7 @@ pub fn track_instances(
         if let Some(((renderer, inactive), model)) = found.zip(model) {
             let slot = instances.slot_of(entity).unwrap_or_else(|| {
                 let kind = instances.kinds.claim(renderer, model, &assets);
-                instances.add(entity, kind, worlds.get(entity), reason)
+                instances.add(entity, kind, worlds.find(entity).or(last_place), reason)
             });
             instances.follow(slot, renderer, inactive.is_none(), &assets, reason);
             tracker.check_parts(renderer, model);

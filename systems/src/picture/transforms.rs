@@ -44,8 +44,8 @@ pub fn transforms(
 ) {
     let (worlds, instances) = (&mut *worlds, &mut *instances);
     let Generations { changed, current, next, warned } = &mut *generations;
-    worlds.moved.clear();
-    worlds.run += 1;
+    worlds.begin_run(time.is_fixed_step());
+    instances.confirm_places();
     changed.clear();
 
     for entity in adopted.iter().filter(|entity| locals.contains(*entity)) {
@@ -103,8 +103,10 @@ pub fn transforms(
             worlds.worlds[id] = world;
             let parent = worlds.links[id].parent.map(|parent| &worlds.links[parent.id() as usize]);
             let carrier = parent.filter(|parent| parent.moved == worlds.run).and_then(|parent| parent.mover);
-            (worlds.links[id].mover, worlds.links[id].moved) = (carrier.or(Some(entity)), worlds.run);
-            worlds.moved.push(entity);
+            worlds.links[id].mover = carrier.or(Some(entity));
+            if std::mem::replace(&mut worlds.links[id].moved, worlds.run) <= worlds.runs_before {
+                worlds.moved.push(entity);
+            }
             if let Some(slot) = instances.slot_of(entity) {
                 instances.place(slot, world);
             }
@@ -113,6 +115,9 @@ pub fn transforms(
                 next.extend(children.map(Placement::new));
             }
         }
+    }
+    if !worlds.restless.is_empty() {
+        time.stir();
     }
 }
 

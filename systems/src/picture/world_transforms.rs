@@ -6,6 +6,7 @@ use becalm_ecs::prelude::*;
 use glam::{Affine3A, Vec3};
 
 /// The resource that holds each entity's place in the world, as of the last `transforms`: where it was last drawn.
+/// If a fixed system reads it, it is also brought up to date as each step begins.
 ///
 /// For a place that takes in this frame's edits, order a system after [`transforms`](super::transforms), or call
 /// [`world_transform`](super::world_transform).
@@ -18,8 +19,11 @@ pub struct WorldTransforms {
     /// Those that must be placed although no component of theirs was touched.
     pub(super) restless: Vec<Entity>,
     pub(super) moved: Vec<Entity>,
-    /// How often `transforms` has had work to do.
+    /// How often `transforms` has run, and how often it had before this frame.
     pub(super) run: u64,
+    pub(super) runs_before: u64,
+    /// Whether it last ran for a fixed step, so that the frame goes on.
+    is_mid_frame: bool,
 }
 
 /// An entity's place in the hierarchy. The stamps are values of [`WorldTransforms::run`].
@@ -42,7 +46,12 @@ impl WorldTransforms {
     /// An entity's matrix. One that has never had a transform or a parent is at the origin.
     #[inline]
     pub fn get(&self, entity: Entity) -> Affine3A {
-        self.link(entity).map_or(Affine3A::IDENTITY, |_| self.worlds[entity.id() as usize])
+        self.find(entity).unwrap_or(Affine3A::IDENTITY)
+    }
+
+    #[inline]
+    pub(super) fn find(&self, entity: Entity) -> Option<Affine3A> {
+        self.link(entity).map(|_| self.worlds[entity.id() as usize])
     }
 
     /// Where an entity's origin is.
@@ -50,14 +59,28 @@ impl WorldTransforms {
         self.get(entity).translation.into()
     }
 
-    /// The entities whose matrix the last `transforms` changed, parents before children.
+    /// The entities whose matrix changed in the frame of the last `transforms`.
     pub fn moved(&self) -> &[Entity] {
         &self.moved
     }
 
+    /// Rises whenever `transforms` runs.
+    pub(crate) fn runs(&self) -> u64 {
+        self.run
+    }
+
     /// Whether an entity is among those that [`moved`](Self::moved).
     pub fn has_moved(&self, entity: Entity) -> bool {
-        !self.moved.is_empty() && self.link(entity).is_some_and(|link| link.moved == self.run)
+        !self.moved.is_empty() && self.link(entity).is_some_and(|link| link.moved > self.runs_before)
+    }
+
+    /// Begins a run of `transforms`.
+    pub(super) fn begin_run(&mut self, is_for_step: bool) {
+        if !std::mem::replace(&mut self.is_mid_frame, is_for_step) {
+            self.moved.clear();
+            self.runs_before = self.run;
+        }
+        self.run += 1;
     }
 
     /// The matrix between an entity and its parent, if there is one.

@@ -57,6 +57,8 @@ type Network = Box<dyn FnMut(&http::Command) -> Result<Answer, String>>;
 /// ```
 pub struct Harness {
     runtime: Runtime,
+    /// What went wrong in a call that could not say so.
+    failure: Option<anyhow::Error>,
     hud: hud::Surface,
     store: Store,
     network: Option<Network>,
@@ -123,7 +125,13 @@ impl Harness {
     }
 
     /// The same, to change between frames. It wakes a resting game for one frame.
+    ///
+    /// If that game is behind with its fixed steps, it first gets a frame to catch up in, so that they do not see the
+    /// change. An error from that frame comes with the next call that moves the clock.
     pub fn world_mut(&mut self) -> &mut World {
+        if self.runtime.owes_steps() && self.last_frame < Some(self.now) && self.failure.is_none() {
+            self.failure = self.frame().err();
+        }
         self.runtime.world_mut()
     }
 
@@ -178,6 +186,7 @@ impl Harness {
         let post: Post = Arc::new(move |notice| drop(sender.send(notice)));
         let files = BlockingFiles(app.assets_folder.clone().unwrap_or_else(default_folder));
         let mut harness = Self {
+            failure: None,
             runtime: super::start(app, options, files, post.clone())?,
             hud: hud::Surface::new(),
             store: Store::in_memory(),
@@ -285,6 +294,7 @@ impl Harness {
 
     /// Passes on what other threads have sent. A test first waits for all that is still to come.
     fn take_notices(&mut self) -> Result<()> {
+        self.failure.take().map_or(Ok(()), Err)?;
         while self.world().jobs().run_stranded() {}
         loop {
             let awaited = self.is_test && self.requests > 0;

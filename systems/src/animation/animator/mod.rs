@@ -84,7 +84,7 @@ pub(super) struct Moment {
 
 /// What settling has to tell.
 pub(super) enum Note<'a> {
-    Finished { clip: usize, layer: &'a SmolStr },
+    Finished { clip: usize, layer: &'a SmolStr, at: f64 },
     Warning(&'a dyn Display),
 }
 
@@ -99,6 +99,8 @@ struct Settling<'a> {
     speed: f32,
     /// Set by any change that must show at once.
     cut: bool,
+    /// When the last clip ended of those that have just been found finished. That shows from then on.
+    ended_at: f64,
     notes: &'a mut dyn FnMut(Note),
 }
 
@@ -271,6 +273,7 @@ impl Animator {
             speed: self.speed,
             cut: std::mem::replace(&mut settled.paused, self.paused) != self.paused
                 || self.enabled && settled.held_at.is_some(),
+            ended_at: 0.0,
             notes,
         };
         let mut room = MAX_CLIPS;
@@ -280,6 +283,9 @@ impl Animator {
         }
         if settling.cut {
             (settled.cut_at, settling.shown) = (now, now);
+        } else if settling.ended_at > 0.0 {
+            settled.cut_at = settled.cut_at.max(settling.ended_at);
+            settling.shown = settling.shown.max(settling.ended_at);
         }
         settled.held_at = held_at.map(|_| settling.shown);
         std::iter::once(&mut self.base).chain(&mut self.layers).for_each(|layer| layer.tidy(settling.shown));

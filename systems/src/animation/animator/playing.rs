@@ -207,8 +207,9 @@ impl Playing {
         if ended && !self.finished {
             self.finished = true;
             if let (false, Some((clip, _))) = (self.leaving, self.found) {
-                settling.cut = true;
-                (settling.notes)(Note::Finished { clip, layer });
+                let at = self.head.ends_at();
+                settling.ended_at = settling.ended_at.max(at);
+                (settling.notes)(Note::Finished { clip, layer, at });
             }
         }
     }

@@ -87,6 +87,7 @@ impl Picker<'_> {
         self.index.visit(instances, &mut probe, &mut |slot, probe| {
             // A free slot is not shown.
             if instances.is_shown(slot)
+                && instances.is_placed(slot)
                 && probe.meets(instances.bounds(slot).transformed(&instances.world(slot)))
                 && filter(instances.entity(slot))
                 && let Some(touch) = self.touch(slot, probe)

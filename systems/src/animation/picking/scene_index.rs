@@ -35,12 +35,19 @@ struct Index {
 }
 
 impl SceneIndex {
-    /// Notes the instances that came, moved or got other bounds in a frame.
+    /// Begins a frame, with the instances that moved in it.
+    pub fn note_moves(&self, slots: impl Iterator<Item = Slot>) {
+        self.edit(|index| (index.frame, index.restless) = (index.frame + 1, 0));
+        self.loosen(slots);
+    }
+
+    /// Notes instances that came or got other bounds.
     pub fn loosen(&self, slots: impl Iterator<Item = Slot>) {
-        if let Some(index) = &mut *self.index.write().unwrap_or_else(PoisonError::into_inner) {
-            (index.frame, index.restless) = (index.frame + 1, 0);
-            slots.for_each(|slot| index.loosen(slot));
-        }
+        self.edit(|index| slots.for_each(|slot| index.loosen(slot)));
+    }
+
+    fn edit(&self, edit: impl FnOnce(&mut Index)) {
+        self.index.write().unwrap_or_else(PoisonError::into_inner).as_mut().map(edit);
     }
 
     /// Calls `visit` on every slot that `probe` may meet, and perhaps on some that are free.

@@ -79,7 +79,7 @@ struct Opened {
 
 /// Adds the system that opens levels.
 pub fn plugin(app: &mut impl Setup) {
-    app.add_system(open_levels.run_if(may_need_opening).in_phase(Phase::Picture));
+    app.add_system(open_levels.run_if(may_need_opening).lazy().in_phase(Phase::Picture));
 }
 
 fn may_need_opening(
