@@ -6,7 +6,7 @@ use becalm::prelude::*;
 use crate::scene::{cube, live, resting};
 
 const FAR_AWAY: Vec3 = Vec3::new(500.0, 0.0, 500.0);
-const SECONDS: f64 = 4.0;
+const SECONDS: f64 = 6.0;
 
 /// Everything that the rules saw, with the step that saw it.
 #[derive(Default)]
@@ -43,7 +43,7 @@ fn command(
             animator.crossfade("Wave", 0.1).once().set_speed(1.0 + 4.0 * random.unit());
         } else if random.below(50) == 0 {
             animator.layer("legs").mask(["Hip.L"]).play("Walk").once().set_speed(7.0);
-        } else if random.below(100) == 0 {
+        } else if random.below(200) == 0 {
             commands.despawn(fighter);
         }
     }
