@@ -5,11 +5,10 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 
-const here = dirname(fileURLToPath(import.meta.url));
+const here = import.meta.dirname;
 const text = { type: "string" };
 const { values, positionals } = parseArgs({
   options: { built: text, pictures: text, models: { ...text, default: join(here, "../../../shared/models") } },

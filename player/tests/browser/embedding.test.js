@@ -3,10 +3,14 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { build } from "esbuild";
 import { browserTest, open, root, until } from "./rig/index.js";
 
+const folders = { "/site/": join(import.meta.dirname, "site"), "/bundle/": join(root, "target/browser/bundle") };
+const entryPoints = [join(folders["/site/"], "app.js")];
+await build({ entryPoints, bundle: true, format: "esm", external: ["/games/*"], outdir: folders["/bundle/"] });
+
 async function site(t, games, visit = {}) {
-  const folders = { "/site/": join(root, "player/tests/browser/site"), "/modules/": join(root, "node_modules") };
   const context = { viewport: { width: 300, height: 200 }, serviceWorkers: "allow" };
   const tab = await open(t, { url: "/site/", folders, context, wait: false, ...visit });
   await show(tab, games);

@@ -2,12 +2,12 @@
 // Build the game first, with build.js.
 
 import { spawn } from "node:child_process";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
 import { GAME, staticServer, until } from "./rig/index.js";
 
 const [command, ...args] = process.argv.slice(2);
-const folders = { "/games/one/": GAME.site, "/site/": fileURLToPath(new URL("./site", import.meta.url)) };
+const folders = { "/games/one/": GAME.site, "/site/": join(import.meta.dirname, "site") };
 
 for (const isolated of [true, false]) {
   let findings;

@@ -3,9 +3,8 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 
-export const root = fileURLToPath(new URL("../../../../", import.meta.url));
+export const root = join(import.meta.dirname, "../../../../");
 
 const tests = join(root, "player/tests/browser");
 const UNOPTIMISED = ["--", "--config", join(tests, "unoptimised.toml")];

@@ -1,8 +1,7 @@
-/* global React, ReactDOM */
-
+import { StrictMode, createElement, useEffect, useRef } from "react";
+import { flushSync } from "react-dom";
+import { createRoot } from "react-dom/client";
 import { mount } from "/games/one/becalm.js";
-
-const { StrictMode, createElement, useEffect, useRef } = React;
 
 /** The mounted games, by their elements' ids. */
 window.games = {};
@@ -17,12 +16,12 @@ function Game({ id, options }) {
   return createElement("div", { id, ref: element, style: { width: 128 } });
 }
 
-const root = ReactDOM.createRoot(document.getElementById("root"));
+const root = createRoot(document.getElementById("root"));
 
 /** Shows a game for each id, with those options, and waits for them to start. */
 window.show = (games) => {
   window.games = {};
   const elements = Object.entries(games).map(([id, options]) => createElement(Game, { key: id, id, options }));
-  ReactDOM.flushSync(() => root.render(createElement(StrictMode, null, elements)));
+  flushSync(() => root.render(createElement(StrictMode, null, elements)));
   return Promise.all(Object.values(window.games).map((game) => game.ready));
 };
