@@ -122,5 +122,5 @@ fn check_frame(frame: &[u8]) -> Result<(), String> {
     let names =
         bincode::options().deserialize::<Vec<(Option<ScopeId>, Option<&str>, &str, &str, u32)>>(names);
     let names = names.map_err(|error| format!("its scopes' names cannot be read ({error})"))?;
-    names.iter().all(|(id, ..)| id.is_some()).then_some(()).ok_or("a scope has no id".into())
+    names.iter().all(|(id, ..)| id.is_some()).ok_or("a scope has no id".into())
 }

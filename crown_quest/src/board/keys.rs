@@ -21,7 +21,7 @@ pub(super) fn read_keys(
             let moved = |cell: Cell| {
                 Cell::new((usize::from(cell.row) + down) % size, (usize::from(cell.column) + right) % size)
             };
-            Some(cursor.map(moved).unwrap_or_default())
+            Some(cursor.map_or_default(moved))
         };
         // A key that is held repeats, and must not spend hearts.
         let marking = visit.cursor.filter(|_| round.is_open() && input.pressed(key));

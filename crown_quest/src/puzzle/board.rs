@@ -153,7 +153,7 @@ impl Board {
 /// The places of the set bits, lowest first.
 pub(super) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        let lowest = mask.lowest_one()? as usize;
         mask &= mask - 1;
         Some(lowest)
     })

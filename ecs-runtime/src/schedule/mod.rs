@@ -11,6 +11,7 @@ mod stage;
 mod system;
 
 use anyhow::Result;
+use std::mem::DropGuard;
 
 pub use blueprint::{Blueprint, Setup};
 pub use config::{IntoLabel, IntoSystems, Phase, Systems, non_send};
@@ -126,7 +127,7 @@ impl Schedule {
         let is_timed =
             self.times_every_frame || self.frames < 3 || self.frames.is_multiple_of(FRAMES_A_TIMING);
         let frame = Frame { crew: threads.0.as_deref(), is_timed };
-        let _dismiss = Dismiss(frame);
+        let _helpers_go_home = frame.crew.map(|crew| DropGuard::new(crew, |crew| crew.end_frame()));
 
         if clock(world).take_stir() {
             world.store.log.stirs.stir_alone();
@@ -195,13 +196,4 @@ impl Schedule {
 /// The world's clock, which the schedule moves without touching it.
 fn clock(world: &mut World) -> &mut Time {
     world.resources.get_mut(None).expect("a world keeps its `Time`")
-}
-
-/// Sends a frame's helpers home however it ends.
-struct Dismiss<'a>(Frame<'a>);
-
-impl Drop for Dismiss<'_> {
-    fn drop(&mut self) {
-        self.0.crew.inspect(|crew| crew.end_frame());
-    }
 }

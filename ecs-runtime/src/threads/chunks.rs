@@ -137,7 +137,7 @@ impl Chunks<'_> {
             (start + size.next_multiple_of(self.grain)).min(self.len)
         };
         let start =
-            self.next.fetch_update(Relaxed, Relaxed, |start| (start < self.len).then(|| end(start))).ok()?;
+            self.next.try_update(Relaxed, Relaxed, |start| (start < self.len).then(|| end(start))).ok()?;
         Some(start..end(start))
     }
 

@@ -4,6 +4,7 @@
 //! is busy with something long only makes a frame less parallel. Nobody here calls `join`, so nobody who is
 //! helping a frame steals other work.
 
+use std::mem::DropGuard;
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize, Ordering::*};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
@@ -80,7 +81,12 @@ impl Crew {
         let Some(stall) = self.stalls.iter().find(|stall| !stall.is_taken.swap(true, Acquire)) else {
             return own_part();
         };
-        let _offer = Offer(self, stall);
+        // Withdraws the work and waits for its visitors, even when unwinding.
+        let _offer = DropGuard::new(stall, |stall| {
+            stall.work.store(std::ptr::null_mut(), SeqCst);
+            self.work_until(|| stall.visitors.load(SeqCst) == 0, || false);
+            stall.is_taken.store(false, Release);
+        });
         stall.work.store(std::ptr::from_ref(&work).cast_mut().cast(), SeqCst);
         let most = self.threads - 1;
         if self.wanted.fetch_max(if self.is_eager { most } else { helpers.clamp(1, most) }, SeqCst) == 0 {
@@ -94,7 +100,7 @@ impl Crew {
     /// Counts one more helper, if one is wanted.
     fn enlist(&self) -> bool {
         let wanted = self.wanted.load(SeqCst);
-        self.helpers.fetch_update(SeqCst, SeqCst, |helpers| (helpers < wanted).then_some(helpers + 1)).is_ok()
+        self.helpers.try_update(SeqCst, SeqCst, |helpers| (helpers < wanted).then_some(helpers + 1)).is_ok()
     }
 
     /// Asks the pool for one worker, if one is wanted. Each asks for two more, so the frame's thread pays for
@@ -188,17 +194,5 @@ impl Crew {
             drop(self.bed.lock());
             self.bell.notify_all();
         }
-    }
-}
-
-/// Withdraws the work and waits for its visitors, even when unwinding.
-struct Offer<'a>(&'a Crew, &'a Stall);
-
-impl Drop for Offer<'_> {
-    fn drop(&mut self) {
-        let Self(crew, stall) = self;
-        stall.work.store(std::ptr::null_mut(), SeqCst);
-        crew.work_until(|| stall.visitors.load(SeqCst) == 0, || false);
-        stall.is_taken.store(false, Release);
     }
 }

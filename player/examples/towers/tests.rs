@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use becalm::Harness;
 use becalm::prelude::*;
 use becalm::profiling::test_data::skip;
@@ -76,7 +78,7 @@ fn a_pass_takes_at_most_five_draws() -> Result<()> {
     for moment in MOMENTS {
         jump_to(&mut game, moment)?;
         let draws = game.report().draws;
-        assert!(matches!((draws.main, draws.shadow), (Some(1..=5), Some(1..=5))), "{draws:?} at {moment} s");
+        assert_matches!((draws.main, draws.shadow), (Some(1..=5), Some(1..=5)), "{draws:?} at {moment} s");
     }
     Ok(())
 }

@@ -36,7 +36,7 @@ keys! {
 impl From<String> for Key {
     /// The key with this `KeyboardEvent.code`.
     fn from(code: String) -> Self {
-        let name = code.strip_prefix("Key").unwrap_or(&code);
+        let name = code.trim_prefix("Key");
         NAMES.iter().find(|(known, _)| *known == name).map_or(Self::Other, |(_, key)| *key)
     }
 }

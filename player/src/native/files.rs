@@ -59,7 +59,7 @@ impl Files for BackgroundFiles {
 }
 
 fn read(folder: &Path, path: &str) -> io::Result<Vec<u8>> {
-    let file = fs::File::open(folder.join(path)).map_err(|error| match folder.as_os_str().is_empty() {
+    let file = fs::File::open(folder.join(path)).map_err(|error| match folder.is_empty() {
         true => error,
         false => io::Error::new(error.kind(), format!("{error}, in `{}`", folder.display())),
     })?;

@@ -21,7 +21,7 @@ impl Outputs {
     /// Fails now, and not after a long run, if there is nowhere to put something.
     pub fn open(options: &Options) -> Result<Self> {
         for path in [&options.screenshot, &options.report].into_iter().flatten() {
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+            let folder = path.parent().filter(|folder| !folder.is_empty());
             ensure!(folder.is_none_or(Path::is_dir), "{}: its folder does not exist", cannot_write(path));
             ensure!(!path.is_dir(), "{}: it is a folder", cannot_write(path));
         }

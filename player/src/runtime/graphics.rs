@@ -83,6 +83,7 @@ impl Graphics {
             format: wgpu::TextureFormat::Rgba8Unorm,
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
             view_formats: &[],
+            texture_binding_view_dimension: None,
         });
         self.compose(&target, Some(overlay));
         Ok(Readback::start(&self.gpu, &target).wait()?)

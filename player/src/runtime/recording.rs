@@ -24,7 +24,7 @@ impl Recording {
             (true, false) => becalm_profiling::stop_recording(),
             _ => return,
         }
-        self.is_on = !self.is_on;
+        self.is_on.toggle();
     }
 
     /// Collects the GPU's times, which come a frame or two late.

@@ -21,7 +21,7 @@ pub(super) fn capture_output() {
 #[wasm_bindgen]
 pub fn take_output() -> String {
     let output = std::mem::take(&mut *OUTPUT.lock().unwrap_or_else(PoisonError::into_inner));
-    String::from_utf8_lossy(&output).into_owned()
+    String::from_utf8_lossy_owned(output)
 }
 
 pub(super) fn print_output() {

@@ -1,5 +1,7 @@
 //! What crosses between a game and its host.
 
+use std::assert_matches;
+
 use becalm::Harness;
 use becalm::host::{HostCommand, HostEvent};
 use becalm::prelude::*;
@@ -41,7 +43,7 @@ fn the_clipboard_fullscreen_and_reduced_motion_come_back_to_systems() {
 fn setting_the_same_cursor_every_frame_is_one_command() {
     let mut game =
         resting(App::new("Hand").add_system(|mut outbox: ResMut<Outbox>| outbox.set_cursor(Cursor::Grab)));
-    assert!(matches!(game.take_commands()[..], [HostCommand::Cursor(Cursor::Grab)]));
+    assert_matches!(game.take_commands()[..], [HostCommand::Cursor(Cursor::Grab)]);
 }
 
 #[test]

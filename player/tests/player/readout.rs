@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use becalm::host::{HostCommand, HostEvent};
 use becalm::prelude::*;
 use becalm::{Activity, Harness};
@@ -54,5 +56,5 @@ fn it_shows_that_a_game_has_gone_to_sleep_and_then_lets_it() {
 fn its_button_asks_the_host_to_save_a_capture() {
     let mut game = resting(&mut cube());
     show(&mut game, true).step().unwrap().click("Save capture").unwrap().step().unwrap();
-    assert!(matches!(game.take_commands()[..], [HostCommand::SaveCapture]));
+    assert_matches!(game.take_commands()[..], [HostCommand::SaveCapture]);
 }

@@ -1,5 +1,7 @@
 //! What a game's calls ask of the device.
 
+use std::assert_matches;
+
 use becalm::Harness;
 use becalm::audio::{Command, Reply};
 use becalm::host::{HostCommand, HostEvent};
@@ -40,7 +42,7 @@ fn a_sound_plays_once_and_is_released_with_its_handle() -> Result<()> {
 fn muting_stops_loops_and_drops_one_shots_so_that_the_device_can_rest() -> Result<()> {
     let (mut game, beep) = game_with_beep()?;
     let music = audio(&mut game).play(&beep).looped().voice();
-    assert!(matches!(heard(&mut game)?[..], [Command::Play(play)] if play.looped));
+    assert_matches!(heard(&mut game)?[..], [Command::Play(play)] if play.looped);
 
     audio(&mut game).set_master_volume(0.0);
     audio(&mut game).play(&beep);
@@ -65,7 +67,7 @@ fn a_file_plays_once_it_has_loaded_and_one_that_is_no_sound_is_refused() -> Resu
     let bad: Handle<Sound> = assets.load_bytes("bad.wav", *b"<html>Not found</html>");
     audio(&mut game).play(&bad);
     audio(&mut game).play(&good);
-    assert!(matches!(heard(&mut game)?[..], [Command::Load(id, _), Command::Play(play)] if play.sound == id));
+    assert_matches!(heard(&mut game)?[..], [Command::Load(id, _), Command::Play(play)] if play.sound == id);
     let LoadState::Failed(why) = game.resource::<Assets>().state(&bad) else { panic!() };
     assert!(why.contains("bad.wav") && why.contains("WAV, MP3 or Ogg Vorbis"), "{why}");
     Ok(())

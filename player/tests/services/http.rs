@@ -1,5 +1,6 @@
 //! Requests to a server on loopback.
 
+use std::assert_matches;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::thread;
@@ -52,7 +53,7 @@ fn json_goes_there_and_back_and_wakes_a_resting_game() -> Result<()> {
     });
     let response = ask(Request::post(url).json(&("Zoë", 42))?)?;
     assert_eq!(response.json::<(String, u32)>()?, ("Zoë".into(), 42));
-    assert!(matches!(response.json::<bool>(), Err(HttpError::Unreadable { .. })));
+    assert_matches!(response.json::<bool>(), Err(HttpError::Unreadable { .. }));
     assert!(response.answer.unwrap().headers.contains(&("x-rank".into(), "3".into())));
     Ok(())
 }

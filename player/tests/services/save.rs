@@ -1,5 +1,6 @@
 //! Saves in a real folder.
 
+use std::assert_matches;
 use std::fs;
 use std::path::Path;
 
@@ -123,7 +124,7 @@ fn a_save_that_cannot_be_kept_aside_is_not_overwritten() -> Result<()> {
         game.run_for(1.0)?;
         assert_eq!(fs::read_to_string(folder.path().join("slot.json"))?, "damaged");
     }
-    assert!(matches!(game.resource::<Saves>().problem(), Some(SaveError::Blocked { .. })));
+    assert_matches!(game.resource::<Saves>().problem(), Some(SaveError::Blocked { .. }));
     Ok(())
 }
 
@@ -135,8 +136,8 @@ fn a_blocked_store_is_an_error_and_the_game_can_try_again() -> Result<()> {
     fs::remove_dir_all(&folder)?;
     fs::write(&folder, "a file where the folder was")?;
     reach(&mut game, 4)?;
-    assert!(matches!(game.resource::<Errors>().0[..], [SaveError::Blocked { .. }]));
-    assert!(matches!(start(&folder)?.resource::<Saves>().problem(), Some(SaveError::Blocked { .. })));
+    assert_matches!(game.resource::<Errors>().0[..], [SaveError::Blocked { .. }]);
+    assert_matches!(start(&folder)?.resource::<Saves>().problem(), Some(SaveError::Blocked { .. }));
 
     game.world_mut().resource_mut::<Saves>().dismiss();
     reach(&mut game, 5)?;
@@ -158,10 +159,7 @@ fn a_bad_name_or_a_value_that_would_not_read_back_is_refused() -> Result<()> {
     game.world_mut().resource_mut::<Saves>().store_as("../outside", &Progress::default());
     game.world_mut().resource_mut::<Progress>().best = f32::NAN;
     game.run_for(1.0)?;
-    assert!(matches!(
-        game.resource::<Errors>().0[..],
-        [SaveError::Invalid { .. }, SaveError::Invalid { .. }]
-    ));
+    assert_matches!(game.resource::<Errors>().0[..], [SaveError::Invalid { .. }, SaveError::Invalid { .. }]);
     assert_eq!(files(folder.path()), ["saves"]);
     assert_eq!(start(&folder.path().join("saves"))?.resource::<Progress>().level, 3);
     Ok(())
@@ -178,6 +176,6 @@ fn what_another_tab_saves_is_reloaded_and_never_answered() -> Result<()> {
         assert!(!game.take_commands().iter().any(|command| matches!(command, HostCommand::Save(_))));
     }
     reach(&mut game, 9)?;
-    assert!(matches!(game.resource::<Errors>().0[..], [SaveError::Newer { .. }]));
+    assert_matches!(game.resource::<Errors>().0[..], [SaveError::Newer { .. }]);
     Ok(())
 }

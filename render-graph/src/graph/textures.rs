@@ -139,6 +139,7 @@ fn allocate(device: &wgpu::Device, name: &str, shape: Shape) -> Allocation {
         format: shape.format,
         usage,
         view_formats: &[],
+        texture_binding_view_dimension: None,
     });
     let whole = texture.create_view(&Default::default());
     let layers = (0..count).map(|index| {

@@ -85,7 +85,7 @@ impl Timer {
         {
             let bytes = (mapped.get() == Some(&true)).then(|| buffer.get_mapped_range(..).ok())??;
             let period = f64::from(gpu.queue.get_timestamp_period());
-            for (span, ticks) in times.spans.iter_mut().zip(bytes.chunks_exact(16)) {
+            for (span, ticks) in times.spans.iter_mut().zip(bytes.as_chunks::<16>().0) {
                 let [begin, end] = bytemuck::pod_read_unaligned::<[u64; 2]>(ticks);
                 span.begin_ns = (begin as f64 * period) as i64;
                 // Some drivers reset their counter now and then, and some leave an empty pass's end unwritten.

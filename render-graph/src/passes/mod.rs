@@ -31,6 +31,9 @@ pub const SCENE_DEPTH: &str = "depth";
 pub const BLOOM: &str = "bloom";
 /// What is laid over the tone-mapped scene, premultiplied, in [`LIGHT`]. Clear while there are no gizmos.
 pub const OVERLAY: &str = "overlay";
+/// WGSL for `decode_srgb`, which readies an encoded colour for a target that encodes it again.
+pub const DECODE_SRGB: &str = include_str!("decode_srgb.wgsl");
+
 /// The finished picture, sRGB-encoded in [`DISPLAY`]. Kept.
 pub const PICTURE: &str = "picture";
 

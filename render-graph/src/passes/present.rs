@@ -39,6 +39,8 @@ pub(crate) fn run(
 }
 
 pub(crate) fn spec(format: wgpu::TextureFormat) -> Spec {
-    let wgsl = switches(&[("TARGET_ENCODES", format.is_srgb())]) + include_str!("present.wgsl");
+    let wgsl = switches(&[("TARGET_ENCODES", format.has_srgb_suffix())])
+        + super::DECODE_SRGB
+        + include_str!("present.wgsl");
     Spec::screen("present", &wgsl, GROUP, format)
 }

@@ -7,8 +7,7 @@
 fn fragment_main(at: ScreenPoint) -> @location(0) vec4f {
     let encoded = textureSampleLevel(picture, smooth_sampler, at.uv, 0.0).rgb;
     if TARGET_ENCODES {
-        let curved = pow((encoded + 0.055) / 1.055, vec3f(2.4));
-        return vec4f(select(curved, encoded / 12.92, encoded <= vec3f(0.04045)), 1.0);
+        return vec4f(decode_srgb(encoded), 1.0);
     }
     return vec4f(encoded, 1.0);
 }

@@ -103,6 +103,7 @@ impl Spec {
                 format,
                 usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
                 view_formats: &[],
+                texture_binding_view_dimension: None,
             });
             texture.create_view(&Default::default())
         };

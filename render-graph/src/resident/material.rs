@@ -105,6 +105,6 @@ fn numbers(material: &Material) -> Numbers {
         maps: (0..).zip(maps).map(|(bit, map)| u32::from(map.is_some()) << bit).sum(),
         unlit: material.unlit.into(),
         padding: [0; 2],
-        placements: maps.map(|map| map.map(placement).unwrap_or_default()),
+        placements: maps.map(|map| map.map_or_default(placement)),
     }
 }

@@ -96,7 +96,7 @@ impl GpuMesh {
         self.indices[usize::from(reversed)].get_or_init(|| {
             let mut indices = self.source.indices.clone();
             if reversed {
-                indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
+                indices.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
             }
             if self.has_short_indices() {
                 let pair = |pair: &[u32]| pair[0] | pair.get(1).map_or(0, |second| second << 16);

@@ -64,7 +64,7 @@ impl Uploader {
         }
     }
 
-    /// A texture of zeros, to sample. `size` ends with its number of layers.
+    /// A texture of zeros, to sample. `size` ends with its number of layers, and six make a cube.
     pub fn texture(
         &self,
         label: &str,
@@ -86,6 +86,7 @@ impl Uploader {
                     wgpu::TextureUsages::RENDER_ATTACHMENT
                 },
             view_formats: &[],
+            texture_binding_view_dimension: (size[2] == 6).then_some(wgpu::TextureViewDimension::Cube),
         }))
     }
 

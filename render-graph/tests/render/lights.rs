@@ -1,5 +1,7 @@
 //! Light, shadow, fog and the tone curve.
 
+use std::assert_matches;
+
 use crate::studio::*;
 
 fn shine(studio: &mut Studio, direction: Vec3, strength: f32) {
@@ -79,7 +81,7 @@ fn a_masked_material_casts_its_holes() {
     let leaf = Material { alpha: AlphaMode::Mask(0.5), base_color_map, ..matt() };
     studio.add(Shape::plane(Vec2::splat(4.0)).with_material(leaf), Vec3::Y * 8.0);
     let picture = studio.draw();
-    assert!(matches!([-1.0, 1.0].map(|x| studio.at(&picture, Vec3::X * x)[0]), [0, 200..=255]));
+    assert_matches!([-1.0, 1.0].map(|x| studio.at(&picture, Vec3::X * x)[0]), [0, 200..=255]);
 }
 
 #[test]
@@ -108,8 +110,8 @@ fn each_spot_light_has_its_cone_and_its_own_shadow() {
     }
     studio.add(Shape::cube(0.6), vec3(-1.0, 2.0, 0.0));
     let picture = studio.draw();
-    assert!(matches!(studio.at(&picture, Vec3::ZERO), [0, 0, 150..=255]));
-    assert!(matches!(studio.at(&picture, Vec3::Z * 1.5), [150..=255, 0, 150..=255]));
+    assert_matches!(studio.at(&picture, Vec3::ZERO), [0, 0, 150..=255]);
+    assert_matches!(studio.at(&picture, Vec3::Z * 1.5), [150..=255, 0, 150..=255]);
     assert_eq!(studio.at(&picture, Vec3::Z * 4.0), [0; 3]);
 }
 
@@ -125,7 +127,7 @@ fn the_built_in_environment_is_brighter_above_and_shows_in_metal() {
         let [top, bottom] = [0.5, -0.5].map(|y| studio.at(&picture, vec3(x, y, 0.0)));
         assert!(top[0] > bottom[0] + 15 && bottom[0] > 60, "{top:?} {bottom:?}");
     }
-    assert!(matches!(studio.at(&picture, Vec3::X), [100..=255, 0..5, 0..5]));
+    assert_matches!(studio.at(&picture, Vec3::X), [100..=255, 0..5, 0..5]);
 }
 
 #[test]
@@ -148,7 +150,7 @@ fn the_soft_curve_keeps_mid_tones_and_takes_highlights_to_white() {
     studio.world.insert_resource(Post::default());
     assert_eq!(studio.draw().pixel(0, 0), color.to_srgb_bytes());
     studio.world.resource_mut::<Post>().exposure = 4.0;
-    assert!(matches!(studio.draw().pixel(0, 0), [245..=254, 130..200, ..]));
+    assert_matches!(studio.draw().pixel(0, 0), [245..=254, 130..200, ..]);
     studio.world.resource_mut::<Post>().exposure = 1000.0;
-    assert!(matches!(studio.draw().pixel(0, 0), [250..=255, 250..=255, 250..=255, _]));
+    assert_matches!(studio.draw().pixel(0, 0), [250..=255, 250..=255, 250..=255, _]);
 }

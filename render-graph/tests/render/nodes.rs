@@ -1,5 +1,7 @@
 //! A game's own nodes, and the last node.
 
+use std::assert_matches;
+
 use becalm_render_graph::graph::{Attachments, Declaration, GraphError, Recorder};
 use becalm_render_graph::{Node, Readback, Resident, passes};
 use becalm_systems::scene::NodeSlots;
@@ -116,7 +118,7 @@ fn a_node_that_makes_no_graph_is_reported_and_left_out() {
     studio.world.insert_resource(Sky::Flat(RED));
     studio.add_node(|| Lost);
     assert_eq!(studio.draw().pixel(0, 0), [255, 0, 0, 255]);
-    assert!(matches!(studio.renderer.graph_error(), Some(GraphError::NobodyWrites { name: "HDR", .. })));
+    assert_matches!(studio.renderer.graph_error(), Some(GraphError::NobodyWrites { name: "HDR", .. }));
 }
 
 #[test]
@@ -135,6 +137,7 @@ fn presenting_scales_the_picture_and_gives_the_same_bytes_on_any_surface() {
             format,
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
             view_formats: &[],
+            texture_binding_view_dimension: None,
         });
         let mut hud_draws = 0;
         studio.renderer.present(&surface, Some(&mut |_| hud_draws += 1));

@@ -1,5 +1,7 @@
 //! Each skip leaves every bit of the picture alone, and really saves the work.
 
+use std::assert_matches;
+
 use crate::studio::*;
 
 const CASCADES: [&str; 4] = ["cascade 0", "cascade 1", "cascade 2", "cascade 3"];
@@ -63,7 +65,7 @@ fn bloom_at_intensity_zero_is_skipped() {
 
     studio.world.resource_mut::<Post>().bloom = 0.2;
     let glowing = studio.draw_both_ways();
-    assert!(matches!(studio.at(&glowing, beside), [40..=255, 0, 0]));
+    assert_matches!(studio.at(&glowing, beside), [40..=255, 0, 0]);
     assert_eq!((studio.work("main"), studio.stats.draws.post), ((Verdict::Unchanged, 0), 10));
 
     let pipelines = studio.stats.pipelines;

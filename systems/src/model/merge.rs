@@ -42,7 +42,7 @@ pub(super) fn merge(mut parts: Vec<Geometry>, first_weight: u32, blended: bool, 
     mesh.surface = order.iter().map(|&(part, vertex)| part.surface[vertex]).collect();
     let sets = parts.iter().map(|part| part.more_influences.len()).max().unwrap_or(0);
     for &(part, vertex) in &order {
-        let own = |set: usize| part.more_influences.get(set).map(|set| set[vertex]).unwrap_or_default();
+        let own = |set: usize| part.more_influences.get(set).map_or_default(|set| set[vertex]);
         mesh.more_influences.extend((0..sets).map(own));
     }
     let targets = &parts[0].morphs;

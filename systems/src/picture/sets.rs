@@ -92,7 +92,7 @@ impl IdSet {
 
 fn bits(mut word: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros())?;
+        let bit = word.lowest_one()?;
         word &= word - 1;
         Some(bit)
     })

@@ -1,5 +1,7 @@
 //! Crossfades, blends and layers.
 
+use std::assert_matches;
+
 use becalm_systems::animation::MAX_LAYER_CLIPS;
 use becalm_systems::prelude::*;
 
@@ -136,5 +138,5 @@ fn morph_weights_blend_and_can_be_set() {
         game.get::<Morphs>(entity).set("target 4", 2.0).set(1, -1.0);
         assert_eq!(game.step(TICK), is_change);
     }
-    assert!(matches!(game.drawn_pose(entity).unwrap().1, [_, -1.0, _, _, 2.0]));
+    assert_matches!(game.drawn_pose(entity).unwrap().1, [_, -1.0, _, _, 2.0]);
 }

@@ -1,5 +1,7 @@
 //! Playing, repeating, pausing and seeking, and the beat of the pose rate.
 
+use std::assert_matches;
+
 use becalm_ecs::prelude::*;
 use becalm_profiling::test_data::warnings;
 use becalm_systems::prelude::*;
@@ -201,7 +203,7 @@ fn an_animator_above_its_model_warns_and_names_the_child() {
     let mesh = game.world.spawn((Name::new("King_Mesh"), ModelRenderer::new(game.crane.clone())));
     game.world.set_parent(mesh, Some(root)).unwrap();
     let said = warnings(|| _ = game.ticks(3));
-    assert!(matches!(&said[..], [one] if one.contains("King_Mesh")), "{said:?}");
+    assert_matches!(&said[..], [one] if one.contains("King_Mesh"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Clip events and "finished" are sent exactly once.
 
+use std::assert_matches;
+
 use becalm_ecs::prelude::*;
 use becalm_profiling::test_data::warnings;
 use becalm_systems::prelude::*;
@@ -107,5 +109,5 @@ fn a_clip_of_no_length_finishes_at_once() {
 #[test]
 fn an_event_past_the_end_warns() {
     let said = warnings(|| _ = Game::with_crane(Animator::default().with_event("Slide", 3.0, "late")));
-    assert!(matches!(&said[..], [one] if one.contains("event `late` at 3 s is never sent")), "{said:?}");
+    assert_matches!(&said[..], [one] if one.contains("event `late` at 3 s is never sent"));
 }

@@ -1,5 +1,7 @@
 //! Reading joints, and riding on them.
 
+use std::assert_matches;
+
 use becalm_ecs::prelude::*;
 use becalm_profiling::test_data::warnings;
 use becalm_systems::picture::{WorldTransforms, world_transform};
@@ -66,7 +68,7 @@ fn mistakes_name_the_fix() {
     let (mut game, crane) = Game::with_crane(Animator::default());
     attach(&mut game, crane, "foot");
     let said = warnings(|| _ = game.ticks(2));
-    assert!(matches!(&said[..], [one] if one.contains("no joint `foot`; the model has: arm")), "{said:?}");
+    assert_matches!(&said[..], [one] if one.contains("no joint `foot`; the model has: arm"));
 
     let root = game.world.spawn((Name::new("King"),));
     game.world.insert(crane, (Name::new("King_Mesh"),)).unwrap();

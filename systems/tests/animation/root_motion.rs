@@ -1,5 +1,7 @@
 //! Root motion moves the entity, and not the pose.
 
+use std::assert_matches;
+
 use becalm_profiling::test_data::warnings;
 use becalm_systems::prelude::*;
 
@@ -71,5 +73,5 @@ fn a_joint_that_no_clip_moves_warns() {
     let model = game.add(Model::from(Shape::cube(1.0)));
     game.spawn_model(&model, Vec3::ZERO, Animator::default().with_root_motion(RootMotion::of(0)));
     let said = warnings(|| _ = game.ticks(2));
-    assert!(matches!(&said[..], [one] if one.contains("gives no root motion")), "{said:?}");
+    assert_matches!(&said[..], [one] if one.contains("gives no root motion"));
 }

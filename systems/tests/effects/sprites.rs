@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use becalm_ecs::prelude::*;
 use becalm_systems::picture::{Awake, audit_frame};
 use becalm_systems::prelude::*;
@@ -158,7 +160,7 @@ fn only_the_sprites_that_are_seen_to_change_are_blamed() {
     game.world.despawn(orc).unwrap();
     game.step(0.1);
     game.world.get_mut::<Transform>(sign).unwrap().translation.x = 0.5;
-    assert!(matches!(&causes(&mut game)[..], [cause] if cause.starts_with("Transform of Sign")));
+    assert_matches!(&causes(&mut game)[..], [cause] if cause.starts_with("Transform of Sign"));
 }
 
 #[test]

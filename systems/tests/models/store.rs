@@ -1,3 +1,4 @@
+use std::assert_matches;
 use std::sync::Arc;
 
 use becalm_systems::asset::{Asset, File, Progress};
@@ -111,7 +112,7 @@ fn a_changed_side_file_reloads_its_model_and_a_broken_one_keeps_the_old() {
     game.folder.put("art/house.gltf", "{");
     game.assets().reload("art/house.gltf");
     game.settle();
-    assert!(matches!(game.assets().state(&house), LoadState::Failed(why) if why.contains("truncated")));
+    assert_matches!(game.assets().state(&house), LoadState::Failed(why) if why.contains("truncated"));
     assert_eq!(wall_red(&mut game, &house), 200);
 }
 
@@ -136,7 +137,7 @@ fn a_missing_file_fails_by_name_and_loads_once_it_appears() {
     let mut game = Game::new();
     let text = game.assets().load::<String>("late.txt");
     game.settle();
-    assert!(matches!(game.assets().state(&text), LoadState::Failed(why) if why.contains("`late.txt`")));
+    assert_matches!(game.assets().state(&text), LoadState::Failed(why) if why.contains("`late.txt`"));
     assert_eq!(game.assets().progress().failed, 1);
 
     game.folder.put("late.txt", "here");
@@ -156,7 +157,7 @@ fn a_decoder_that_panics_fails_only_its_load() {
     let mut game = Game::new();
     let brittle = game.assets().load_bytes::<Brittle>("x.bin", []);
     game.settle();
-    assert!(matches!(game.assets().state(&brittle), LoadState::Failed(why) if why.contains("x.bin")));
+    assert_matches!(game.assets().state(&brittle), LoadState::Failed(why) if why.contains("x.bin"));
 }
 
 #[test]

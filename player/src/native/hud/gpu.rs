@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use becalm_render_graph::Gpu;
 use egui::epaint::{ClippedPrimitive, ImageDelta};
 use egui::{TextureId, TexturesDelta};
-use egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
+
+use super::painter::Painter;
 
 /// The last pass's triangles and textures. It needs no device until it paints, and outlives a lost one.
 #[derive(Default)]
@@ -14,9 +15,7 @@ pub struct Triangles {
     pub pixel_ratio: f32,
     /// Each texture's writes since it was last written whole, and how many of them the device has.
     textures: HashMap<TextureId, (Vec<ImageDelta>, usize)>,
-    freed: Vec<TextureId>,
-    renderer: Option<(Renderer, Gpu, wgpu::TextureFormat)>,
-    size: [u32; 2],
+    painter: Option<Painter>,
 }
 
 impl Triangles {
@@ -29,42 +28,32 @@ impl Triangles {
             kept.extend(writes);
         }
         for id in delta.free.drain() {
-            self.freed.extend(self.textures.remove(&id).filter(|_| self.renderer.is_some()).map(|_| id));
+            self.textures.remove(&id);
+            if let Some(painter) = &mut self.painter {
+                painter.free_texture(id);
+            }
         }
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, target: &wgpu::Texture) {
-        if self.primitives.is_empty() {
-            return;
-        }
-        let (Gpu { device, queue, .. }, format) = (gpu, target.format());
-        if self
-            .renderer
-            .take_if(|(_, old, old_format)| old.lost().is_some() || *old_format != format)
-            .is_some()
-        {
+        if self.painter.take_if(|painter| !painter.can_draw_on(target)).is_some() {
             self.textures.values_mut().for_each(|(_, uploaded)| *uploaded = 0);
         }
-        let new = || (Renderer::new(device, format, RendererOptions::default()), gpu.clone(), format);
-        let (renderer, ..) = self.renderer.get_or_insert_with(new);
-        self.freed.drain(..).for_each(|id| renderer.free_texture(&id));
+        if self.primitives.is_empty() && self.painter.is_none() {
+            return;
+        }
+        let painter = self.painter.get_or_insert_with(|| Painter::new(gpu, target.format()));
         for (&id, (writes, uploaded)) in &mut self.textures {
             for write in &writes[std::mem::replace(uploaded, writes.len())..] {
-                renderer.update_texture(device, queue, id, write);
+                painter.write_texture(id, write);
             }
         }
-
-        self.size = [target.width(), target.height()];
-        let screen = ScreenDescriptor { size_in_pixels: self.size, pixels_per_point: self.pixel_ratio };
-        let mut encoder = device.create_command_encoder(&Default::default());
-        renderer.update_buffers(device, queue, &mut encoder, &self.primitives, &screen);
-        queue.submit([encoder.finish()]);
+        painter.upload(&self.primitives, self.pixel_ratio, target);
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'static>) {
-        if let Some((renderer, ..)) = &self.renderer {
-            let screen = ScreenDescriptor { size_in_pixels: self.size, pixels_per_point: self.pixel_ratio };
-            renderer.render(pass, &self.primitives, &screen);
+        if let Some(painter) = &self.painter {
+            painter.draw(pass);
         }
     }
 }

@@ -6,6 +6,7 @@ mod fonts;
 mod gpu;
 mod look;
 mod motion;
+mod painter;
 mod pass;
 mod pictures;
 mod shapes;

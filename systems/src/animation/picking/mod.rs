@@ -101,7 +101,7 @@ impl Picker<'_> {
             entity: instances.entity(slot),
             piece: touch.row,
             piece_name: model.rig.skeleton.joints[model.rig.skeleton.by_row[touch.row]].name.clone(),
-            part_name: model.parts.get(touch.part as usize).map(SmolStr::from).unwrap_or_default(),
+            part_name: model.parts.get(touch.part as usize).map_or_default(SmolStr::from),
             point: ray.at(probe.reach),
             normal: touch.normal,
             distance: probe.reach,

@@ -178,7 +178,7 @@ fn gather_morphs(
         morphs.resize(rest.len(), (joint, SmolStr::default()));
         for (target, morph) in morphs[weights.clone()].iter_mut().enumerate() {
             let name = node.mesh.and_then(|mesh| source.meshes[mesh].morph_names.get(target));
-            *morph = (joint, name.map(SmolStr::from).unwrap_or_default());
+            *morph = (joint, name.map_or_default(SmolStr::from));
         }
         spans.insert(joint, weights);
     }

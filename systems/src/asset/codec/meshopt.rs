@@ -61,7 +61,7 @@ pub fn decode(bytes: &[u8], layout: &Layout) -> Result<Vec<u8>> {
         (Mode::Indices, 4) => indexcodec::decode_index_sequence::<u32>(cast_slice_mut(out), bytes).is_ok(),
         _ => bail!("meshopt's {mode:?} mode cannot hold {count} elements of {stride} bytes"),
     };
-    decoded.then_some(()).ok_or_else(|| anyhow!("its meshopt data is damaged"))?;
+    decoded.ok_or_else(|| anyhow!("its meshopt data is damaged"))?;
     match (filter, stride) {
         (Filter::None, _) => {}
         (Filter::Octahedral, 4) => vertexfilter::decode_filter_oct8(cast_slice_mut(out)),

@@ -118,7 +118,7 @@ impl Reader<'_> {
         Ok(SourceMesh {
             name: mesh.name().to_owned(),
             primitives: primitives.collect::<Result<_>>()?,
-            morph_names: extras.map(|extras| extras.target_names).unwrap_or_default(),
+            morph_names: extras.map_or_default(|extras| extras.target_names),
         })
     }
 
