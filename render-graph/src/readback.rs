@@ -41,6 +41,21 @@ pub struct Readback {
 }
 
 impl Readback {
+    /// A texture to present to in place of a surface, and then to read back.
+    pub fn target(gpu: &Gpu, [width, height]: [u32; 2], format: wgpu::TextureFormat) -> wgpu::Texture {
+        gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("readback"),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        })
+    }
+
     /// Starts to copy a texture of four bytes a pixel.
     pub fn start(gpu: &Gpu, texture: &wgpu::Texture) -> Self {
         let size = [texture.width(), texture.height()];

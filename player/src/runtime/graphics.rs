@@ -73,18 +73,8 @@ impl Graphics {
     }
 
     /// What a surface of `size` pixels would show. Waits for the GPU, which a page cannot do.
-    pub fn screenshot(&mut self, [width, height]: [u32; 2], overlay: &mut dyn Overlay) -> Result<Picture> {
-        let target = self.gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("screenshot"),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba8Unorm,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        });
+    pub fn screenshot(&mut self, size: [u32; 2], overlay: &mut dyn Overlay) -> Result<Picture> {
+        let target = Readback::target(&self.gpu, size, wgpu::TextureFormat::Rgba8Unorm);
         self.compose(&target, Some(overlay));
         Ok(Readback::start(&self.gpu, &target).wait()?)
     }

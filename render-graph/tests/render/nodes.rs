@@ -128,17 +128,7 @@ fn presenting_scales_the_picture_and_gives_the_same_bytes_on_any_surface() {
     studio.add(Shape::quad(Vec2::splat(2.0)).with_material(unlit(color)), vec3(-1.0, 1.0, 0.0));
     studio.draw();
     for format in [wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::Rgba8UnormSrgb] {
-        let surface = studio.gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width: 100, height: 100, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        });
+        let surface = Readback::target(&studio.gpu, [100, 100], format);
         let mut hud_draws = 0;
         studio.renderer.present(&surface, Some(&mut |_| hud_draws += 1));
         let shown = Readback::start(&studio.gpu, &surface).wait().unwrap();

@@ -36,7 +36,7 @@ impl Triangles {
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, target: &wgpu::Texture) {
-        if self.painter.take_if(|painter| !painter.can_draw_on(target)).is_some() {
+        if self.painter.take_if(|painter| !painter.can_draw_on(gpu, target)).is_some() {
             self.textures.values_mut().for_each(|(_, uploaded)| *uploaded = 0);
         }
         if self.primitives.is_empty() && self.painter.is_none() {
@@ -54,6 +54,36 @@ impl Triangles {
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'static>) {
         if let Some(painter) = &self.painter {
             painter.draw(pass);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use becalm_render_graph::{Readback, Renderer};
+    use egui::epaint::Primitive;
+    use egui::{Color32, ColorImage, Mesh, Rect, TextureOptions, pos2};
+
+    use super::*;
+
+    /// A window whose surface fails opens a second device, though the first is sound.
+    #[test]
+    fn it_moves_to_another_device_with_its_textures() {
+        let (mut mesh, unit) = (Mesh::default(), Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)));
+        mesh.add_rect_with_uv(unit, unit, Color32::WHITE);
+        let red = ImageDelta::full(ColorImage::filled([1, 1], Color32::RED), TextureOptions::LINEAR);
+        let mut triangles = Triangles {
+            primitives: vec![ClippedPrimitive { clip_rect: unit, primitive: Primitive::Mesh(mesh) }],
+            pixel_ratio: 1.0,
+            textures: [(TextureId::default(), (vec![red], 0))].into(),
+            painter: None,
+        };
+        for _ in 0..2 {
+            let gpu = pollster::block_on(Gpu::headless()).unwrap();
+            let target = Readback::target(&gpu, [1, 1], wgpu::TextureFormat::Rgba8Unorm);
+            triangles.prepare(&gpu, &target);
+            Renderer::new(&gpu).present(&target, Some(&mut |pass| triangles.draw(pass)));
+            assert_eq!(Readback::start(&gpu, &target).wait().unwrap().pixel(0, 0), [255, 0, 0, 255]);
         }
     }
 }

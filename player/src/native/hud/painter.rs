@@ -45,8 +45,8 @@ impl Painter {
         }
     }
 
-    pub fn can_draw_on(&self, target: &wgpu::Texture) -> bool {
-        self.gpu.lost().is_none() && self.format == target.format()
+    pub fn can_draw_on(&self, gpu: &Gpu, target: &wgpu::Texture) -> bool {
+        self.gpu.device == gpu.device && self.format == target.format()
     }
 
     /// Replaces a texture, or a patch of one.
@@ -210,17 +210,7 @@ mod tests {
     fn a_patched_texture_is_tinted_and_clipped_alike_on_plain_and_encoding_targets() {
         let gpu = pollster::block_on(Gpu::headless()).unwrap();
         for format in [wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::Rgba8UnormSrgb] {
-            let target = gpu.device.create_texture(&wgpu::TextureDescriptor {
-                label: None,
-                size: wgpu::Extent3d { width: 8, height: 4, depth_or_array_layers: 1 },
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format,
-                usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-                view_formats: &[],
-                texture_binding_view_dimension: None,
-            });
+            let target = Readback::target(&gpu, [8, 4], format);
             let (mut painter, id) = (Painter::new(&gpu, format), TextureId::default());
             let (white, yellow) =
                 (ColorImage::filled([2, 1], Color32::WHITE), ColorImage::filled([1, 1], Color32::YELLOW));
