@@ -142,7 +142,7 @@ impl Input {
     }
 
     /// Forgets what lasts for one frame.
-    pub(super) fn begin_frame(&mut self) {
+    pub(crate) fn begin_frame(&mut self) {
         self.pressed.clear();
         self.released.clear();
         self.keystrokes.clear();

@@ -31,7 +31,12 @@ impl Runtime {
             HostEvent::Hud(reply) if reply.is_input() => self.pacer.stir(),
             _ => self.pacer.wake(),
         }
-        if self.owes_steps { self.held.push(event) } else { take_in(&mut self.world, event) }
+        // Only the next frame can tell whether fixed steps are overdue.
+        if self.schedule.has_fixed_gameplay() {
+            self.held.push(event)
+        } else {
+            take_in(&mut self.world, event)
+        }
     }
 }
 

@@ -33,6 +33,7 @@ use self::lag::Lag;
 use self::meter::Meter;
 use self::recording::Recording;
 use crate::host::{Host, HostCommand, HostEvent, Outbox, Waker};
+use crate::input::Input;
 use crate::pacer::{Next, Outcome, Pacer, Rest, TICK};
 use crate::readout::Readout;
 use crate::{App, Options, Random, Report, audio, http, hud, save};
@@ -56,7 +57,7 @@ pub struct Runtime {
     lag: Lag,
     /// Whether the last frame left the game resting, with fixed steps to catch up on.
     owes_steps: bool,
-    /// News that waits for those steps, which come before it.
+    /// News that waits for the next frame, whose overdue steps come before it.
     held: Vec<HostEvent>,
     meter: Meter,
     recording: Recording,
@@ -211,14 +212,20 @@ impl Runtime {
         let is_alone = self.pacer.is_resting() && !is_headless && self.heavy_frames < HEAVY_FRAMES;
         let alone = Threads::single();
         let threads = if is_alone { &alone } else { &self.threads };
-        // A hitch is a gap like a rest: what comes with this frame must not begin back in it.
-        if std::mem::take(&mut self.owes_steps) || gap > TICK {
-            self.schedule.run_after_rest(&mut self.world, threads, &mut |world| {
-                let has_news = !self.held.is_empty();
-                self.held.drain(..).for_each(|event| events::take_in(world, event));
-                has_news
-            })?;
+        let mut take_in = |world: &mut World| {
+            let has_news = !self.held.is_empty();
+            self.held.drain(..).for_each(|event| events::take_in(world, event));
+            has_news
+        };
+        // A hitch is a gap like a rest: neither this frame's news nor the last frame's presses belong in it.
+        let is_hitch = gap > TICK && !self.owes_steps && self.schedule.has_fixed_gameplay();
+        if is_hitch {
+            self.world.resource_mut::<Input>().begin_frame();
+        }
+        if std::mem::take(&mut self.owes_steps) || is_hitch {
+            self.schedule.run_after_rest(&mut self.world, threads, &mut take_in)?;
         } else {
+            take_in(&mut self.world);
             self.schedule.run(&mut self.world, threads)?;
         }
         let ns = now_ns() - started;

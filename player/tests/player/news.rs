@@ -132,3 +132,20 @@ fn a_change_in_the_window_or_the_speaker() {
         |audio: Res<Audio>| *audio.status() == AudioStatus::Blocked,
     );
 }
+
+#[test]
+fn the_steps_of_a_hitch_see_neither_the_tap_before_it_nor_the_one_after() {
+    let is_tapped = |input: Res<Input>, mut events: EventReader<InputEvent>| {
+        events.read().count() > 0 || input.axis(Key::A, Key::D) != 0.0
+    };
+    let mut app = expectant(Rest::Never);
+    app.add_fixed_system(note.run_if(is_tapped));
+    let mut game = live(app, Options::default());
+    game.step(0.0).unwrap();
+    for step in [1, 30] {
+        game.handle(HostEvent::Input(InputEvent::KeyDown(Key::D)));
+        game.handle(HostEvent::Input(InputEvent::KeyUp(Key::D)));
+        game.step(f64::from(step) / 60.0).unwrap();
+    }
+    assert_eq!(game.world().resource::<Knowing>().0, [1, 30]);
+}
