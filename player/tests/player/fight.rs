@@ -165,6 +165,30 @@ fn a_model_spawned_in_a_step_is_not_read_before_it_has_its_place() {
     assert_eq!(*Harness::without_gpu(&mut app).unwrap().steps(5).unwrap().resource::<u32>(), 1 + 2 + 3);
 }
 
+#[test]
+fn a_step_picks_what_an_earlier_step_of_its_frame_moved() {
+    let rules =
+        |picker: Picker, mut cubes: Query<&mut Transform, With<ModelRenderer>>, mut hits: ResMut<u32>| {
+            for cube in &mut cubes {
+                // So many picks make the picker put its models in a tree.
+                let from_above = Ray::new(cube.translation + Vec3::Y * 5.0, Vec3::NEG_Y);
+                let is_hit = (0..2).all(|_| picker.pick(from_above).is_some());
+                *hits += u32::from(is_hit);
+                cube.translation.x += 10.0;
+            }
+        };
+    let mut app = cube();
+    let model = app.world_mut().resource_mut::<Assets>().add(Model::from(Shape::cube(1.0)));
+    for row in 1..40_u8 {
+        app.world_mut()
+            .spawn((ModelRenderer::new(model.clone()), Transform::from_xyz(0.0, 0.0, f32::from(row) * 3.0)));
+    }
+    app.insert_resource(0_u32).add_fixed_system(rules);
+    let mut game = live(app, Options::default());
+    [0.0, 4.5 / 60.0].into_iter().for_each(|now| _ = game.step(now).unwrap());
+    assert_eq!(*game.world().resource::<u32>(), 4 * 40);
+}
+
 fn slide() -> Tween {
     Tween::new().move_to(Vec3::X, 1.0, Ease::Linear)
 }

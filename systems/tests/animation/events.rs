@@ -111,3 +111,11 @@ fn an_event_past_the_end_warns() {
     let said = warnings(|| _ = Game::with_crane(Animator::default().with_event("Slide", 3.0, "late")));
     assert_matches!(&said[..], [one] if one.contains("event `late` at 3 s is never sent"));
 }
+
+#[test]
+fn a_clip_that_moves_nothing_still_sends_its_events() {
+    let (mut game, _) = Game::with_crane(Animator::playing("Left").once().with_event("Left", 0.5, "m"));
+    assert_eq!(hear(&mut game, [TICK; 20]), "");
+    assert_eq!(hear(&mut game, [TICK; 20]), "m");
+    assert_eq!(hear(&mut game, [TICK; 30]), "!");
+}

@@ -76,3 +76,12 @@ fn mistakes_name_the_fix() {
     let error = game.world.run(move |joints: Joints| joints.in_world(root, "hand")).unwrap().unwrap_err();
     assert!(error.to_string().contains("King_Mesh"), "{error}");
 }
+
+#[test]
+fn the_joints_of_a_loop_out_of_sight_go_on_moving() {
+    let mut game = Game::new();
+    let crane = game.spawn(OUT_OF_SIGHT, Animator::playing("Slide"));
+    game.step(0.0);
+    assert_eq!(game.ticks(90), 0);
+    assert_near(game.joint(crane, "base").translation.into(), Vec3::X * 0.5);
+}

@@ -157,6 +157,16 @@ fn an_interpolated_entity_glides_between_steps_and_then_rests() {
 }
 
 #[test]
+fn a_glide_goes_on_through_many_frames_with_no_step() {
+    let (mut scene, _) = stepped();
+    scene.step_by(1.0);
+    for eighths in 1..8_u8 {
+        assert!(scene.step_by(0.125));
+        assert_eq!(scene.drawn(), [Vec3::X * f32::from(eighths) / 8.0]);
+    }
+}
+
+#[test]
 fn snapping_skips_the_glide() {
     let (mut scene, cube) = stepped();
     scene.step_by(1.25);
