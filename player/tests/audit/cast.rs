@@ -63,6 +63,8 @@ pub struct Wardrobe {
     pub glass: Handle<Material>,
     pub lace: Handle<Material>,
     pub glow: Handle<Material>,
+    /// That of half of a model.
+    pub pane: Handle<Material>,
     pub badge: Handle<Texture>,
     pub font: Handle<LabelFont>,
 }
@@ -149,6 +151,14 @@ fn tower() -> Model {
     builder.build().unwrap()
 }
 
+/// Two cubes side by side, each in a material of its own.
+fn skylight() -> Model {
+    let mut builder = ModelBuilder::new("Skylight");
+    let root = builder.joint("Skylight", None, Vec3::ZERO);
+    builder.add(root, Shape::cube(0.6)).add(root, Shape::cube(0.6).at(Vec3::X).with_material(Color::BLACK));
+    builder.build().unwrap()
+}
+
 /// A cube whose one morph target makes it three times as wide.
 fn dough() -> Model {
     let mut builder = ModelBuilder::new("Dough");
@@ -177,7 +187,9 @@ pub fn full_stage() -> App {
     // Long steps, so that most frames fall between two.
     world.resource_mut::<Time>().set_fixed_step(0.11);
     let lace = Material { alpha: AlphaMode::Mask(0.5), double_sided: true, ..Arc::new(chequer(40)).into() };
+    let skylight = add(world, skylight());
     let wardrobe = Wardrobe {
+        pane: world.resource::<Assets>().get(&skylight).unwrap().batches[1].material.clone(),
         cube: add(world, Model::from(Shape::cube(0.9))),
         tower: add(world, tower()),
         ball: add(world, Model::from(Shape::sphere(0.5))),
@@ -196,6 +208,7 @@ pub fn full_stage() -> App {
         ("Ball", plain(&wardrobe.ball), vec3(-1.2, 0.6, 2.2)),
         ("Cloud", plain(&wardrobe.tower), OVERHEAD),
         ("Veil", cube_in(&wardrobe.lace), OVERHEAD + Vec3::X * 1.5),
+        ("Skylight", plain(&skylight), OVERHEAD + Vec3::Z * 1.5),
         ("Red", cube_in(&wardrobe.glass).with_tint(Color::hex(0xff0000)), vec3(-3.0, 0.5, -1.0)),
         ("Blue", cube_in(&wardrobe.glass).with_tint(Color::hex(0x0000ff)), vec3(-3.0, 0.5, -1.3)),
         ("Chest", cube_in(&wardrobe.glow), vec3(3.0, 0.5, -1.0)),

@@ -258,6 +258,11 @@ const ASSETS: &[Edit] = &[
         |h| h.material(|w| w.lace, |lace, _| lace.alpha = AlphaMode::Blend),
         |h| h.material(|w| w.lace, |lace, _| lace.alpha = AlphaMode::Mask(0.3)),
     ),
+    toggle(
+        "blend half of a caster",
+        |h| h.material(|w| w.pane, |pane, _| pane.alpha = AlphaMode::Blend),
+        |h| h.material(|w| w.pane, |pane, _| pane.alpha = AlphaMode::Opaque),
+    ),
     set("replace a mesh", |h| {
         let (ball, model) = (h.wardrobe().ball, Model::from(Shape::sphere(h.dice.range(0.3..0.8))));
         h.the::<Assets>().set(&ball, model);
