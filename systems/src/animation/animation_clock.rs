@@ -54,9 +54,9 @@ struct Scratch {
 /// those that have a fade, a clip's end, events or root motion ahead of them.
 pub fn animation_clock(mut characters: ResMut<Characters>, mut clock: Clockwork) {
     let characters = &mut *characters;
-    // A frame may end a rounding error before its last step, and no event may be passed twice.
-    let (now, last) = (clock.time.elapsed().max(characters.moment.now), characters.moment);
-    characters.moment = Moment { now, beat: clock.rate.beat(now), last_now: last.now, last_beat: last.beat };
+    let last = characters.moment;
+    characters.moment =
+        Moment { last_now: last.now, last_beat: last.beat, ..last.at(&clock.time, &clock.rate) };
     if let (Some(rate), None, true) = (clock.rate.0, clock.rate.hertz(), clock.rate.is_touched()) {
         tracing::warn!("a pose rate of {rate} is not a positive number, so every frame is posed");
     }

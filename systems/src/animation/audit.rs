@@ -3,10 +3,10 @@
 use becalm_ecs::prelude::*;
 use glam::Affine3A;
 
-use super::animator::{Moment, Script};
+use super::animator::Script;
 use super::key::KeySpace;
 use super::overrides::Overrides;
-use super::{Animator, AttachedTo, Characters, Pose, PoseRate, Rig};
+use super::{Animator, AttachedTo, Characters, Pose, Rig};
 use crate::asset::Assets;
 use crate::frame::Row;
 use crate::model::Model;
@@ -36,19 +36,17 @@ pub fn anchor_from_scratch(world: &World, entity: Entity) -> Option<Affine3A> {
 /// An entity's script and overrides, and the game time of its pose.
 fn read(world: &World, entity: Entity, rig: &Rig) -> (Script, Overrides, f64) {
     let (mut script, mut overrides) = (Script::EMPTY, Overrides::default());
-    let last = world.resource::<Characters>().moment;
-    let now = world.resource::<Time>().elapsed().max(last.now);
-    let beat = world.resource::<PoseRate>().beat(now);
+    let moment = world.resource::<Characters>().moment.at(world.resource(), world.resource());
     // Settling a copy shows any edit that the clock missed. The clock has given the warnings.
     let mut animator = world.try_get::<Animator>(entity).cloned();
     if let Some(animator) = &mut animator {
-        animator.settle(rig, Moment { now, beat, ..last }, &mut |_| {});
+        animator.settle(rig, moment, &mut |_| {});
     }
     script.read(animator.as_ref(), rig);
     overrides.read(rig, world.try_get(entity), world.try_get(entity), &mut |_| {});
     if overrides.uses_world {
         overrides.place(world_transform(world, entity));
     }
-    let time = script.pose_time(beat);
+    let time = script.pose_time(moment.beat);
     (script, overrides, time)
 }

@@ -22,8 +22,9 @@ use crate::scene::{Camera, Globals, ModelRenderer, NodeSlots, PointLight, SpotLi
 /// Builds a frame straight from the world's components, with no touch log, no culling and no held rows.
 ///
 /// Call it after the schedule has run. Its pixels must equal those of the [`Frame`] resource. All that it takes from
-/// the running engine is each instance's bounds, so as to choose the same levels of detail, and the order of the
-/// letters in the atlas, which it paints for itself. Its versions mean nothing.
+/// the running engine is each instance's bounds, so as to choose the same levels of detail, the time of the
+/// clips' last run, and the order of the letters in the atlas, which it paints for itself.
+/// Its versions mean nothing.
 #[inline(never)]
 pub fn audit_frame(world: &mut World) -> Frame {
     let places: BTreeMap<_, _> = world

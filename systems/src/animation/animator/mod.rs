@@ -82,6 +82,15 @@ pub(super) struct Moment {
     pub last_beat: f64,
 }
 
+impl Moment {
+    /// The same, with `now` and `beat` brought up to `time`.
+    pub fn at(self, time: &Time, rate: &super::PoseRate) -> Self {
+        // A frame may end a rounding error before its last step, and no event may be passed twice.
+        let now = time.elapsed().max(self.now);
+        Self { now, beat: rate.beat(now), ..self }
+    }
+}
+
 /// What settling has to tell.
 pub(super) enum Note<'a> {
     Finished { clip: usize, layer: &'a SmolStr, at: f64 },
